@@ -1,0 +1,1 @@
+"""The Data Cleaning environment. `openenv push` needs this file; the code is in data_cleaning_env."""

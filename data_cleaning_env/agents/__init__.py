@@ -1,0 +1,1 @@
+"""Agents. All but the oracle see only observations."""

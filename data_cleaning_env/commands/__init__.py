@@ -1,0 +1,1 @@
+"""The subcommands of `data-cleaning`, one module each."""

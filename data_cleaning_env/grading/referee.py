@@ -1,0 +1,62 @@
+"""What an episode asks of whoever scores it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from data_cleaning_env.grading.issues import IssueRecord
+from data_cleaning_env.operations import Params
+from data_cleaning_env.table import Table
+
+
+class Grade(NamedTuple):
+    score: float
+    breakdown: dict[str, Any]
+
+
+class Referee(ABC):
+    """Follows one episode. Its attributes are shown to the agent, so none may depend on a hidden truth."""
+
+    hides_truth = False
+    solved = False
+    outliers = 0
+    weight = 0  # bytes of memory held beside the table
+    quality: float
+
+    def __init__(self, table: Table) -> None:
+        self.pending: Sequence[IssueRecord] = ()
+        self._uncredited: set[str] = set()
+        self.resolved: list[IssueRecord] = []
+        self.watch(table)
+        self.total_issues = len(self.pending)
+        self._uncredited = {issue["issue_id"] for issue in self.pending}
+
+    def watch(self, table: Table) -> list[IssueRecord]:
+        """Take in a new version of the table. Returns the issues it settles for the first time."""
+        before, self.table = self.pending, table
+        self.pending, self.quality = self.inspect(table)
+        left = {issue["issue_id"] for issue in self.pending}
+        settled = [i for i in before if i["issue_id"] not in left and i["issue_id"] in self._uncredited]
+        for issue in settled:
+            self._uncredited.remove(issue["issue_id"])
+            self.resolved.append(issue)
+        return settled
+
+    def permit(self, params: Params) -> None:  # noqa: B027 (most tasks add no rules)
+        """Raise InvalidAction if the task forbids a step that the operation itself would allow."""
+
+    def diagnostics(self) -> dict[str, Any]:
+        """Extra entries for the observation's metadata."""
+        return {}
+
+    @abstractmethod
+    def inspect(self, table: Table) -> tuple[Sequence[IssueRecord], float]:
+        """The issues to list and the quality to show."""
+
+    @abstractmethod
+    def reward(self, table: Table, *, valid: bool, last: bool) -> float:
+        """Pay for a step that left `table`. `last` is true when the agent submitted or has no steps left."""
+
+    @abstractmethod
+    def grade(self, steps: int, wrong_actions: int) -> Grade:
+        """The score of the table as it stands."""

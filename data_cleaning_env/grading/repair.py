@@ -1,0 +1,60 @@
+"""The rewards of open-ended repair: against a hidden truth, or by observable quality where there is none."""
+
+from collections.abc import Callable, Sequence
+
+from data_cleaning_env.grading.issues import NO_EXPECTATIONS, IssueRecord
+from data_cleaning_env.grading.quality import measure
+from data_cleaning_env.grading.referee import Grade, Referee
+from data_cleaning_env.grading.truth import Faults, Truth
+from data_cleaning_env.table import Table
+
+Detector = Callable[[Table], Sequence[IssueRecord]]
+
+
+class QualityReferee(Referee):
+    """The last step pays the table's observable quality. Dense steps pay its changes, which sum to the same."""
+
+    def __init__(self, table: Table, *, dense: bool = False, detector: Detector | None = None) -> None:
+        self._dense, self._detector, self._paid = dense, detector, 0.0
+        super().__init__(table)
+
+    def inspect(self, table: Table) -> tuple[Sequence[IssueRecord], float]:
+        return self._detector(table) if self._detector else (), measure(table, NO_EXPECTATIONS).score
+
+    def earned(self) -> float:
+        return self.quality
+
+    def reward(self, table: Table, *, valid: bool, last: bool) -> float:
+        if table is not self.table:
+            self.watch(table)
+        if not (last or self._dense):
+            return 0.0
+        before, self._paid = self._paid, self.earned()
+        return self._paid - before
+
+    def grade(self, steps: int, wrong_actions: int) -> Grade:
+        return Grade(self.quality, measure(self.table, NO_EXPECTATIONS)._asdict())
+
+
+class TruthReferee(QualityReferee):
+    """Pays the net repair instead."""
+
+    hides_truth = True
+
+    def __init__(self, truth: Truth, *, dense: bool = False, detector: Detector | None = None) -> None:
+        self.truth = truth
+        self.weight = truth.clean.weight
+        self._compared: tuple[Table, Faults] | None = None
+        super().__init__(truth.dirty, dense=dense, detector=detector)
+
+    @property
+    def faults(self) -> Faults:
+        if self._compared is None or self._compared[0] is not self.table:
+            self._compared = self.table, self.truth.faults(self.table)
+        return self._compared[1]
+
+    def earned(self) -> float:
+        return self.truth.net_repair(self.faults)
+
+    def grade(self, steps: int, wrong_actions: int) -> Grade:
+        return Grade(max(0.0, self.earned()), self.truth.breakdown(self.faults))

@@ -1,0 +1,35 @@
+"""The steps that both classic families of operations are names for."""
+
+import math
+from statistics import median
+from typing import Literal
+
+from data_cleaning_env.errors import InvalidAction, quoted
+from data_cleaning_env.table import GAPS, Column
+from data_cleaning_env.table.numbers import WHOLE_LINES, all_match
+
+Strategy = Literal["mean", "median", "zero", "mode", "unknown"]
+NUMERIC_STRATEGIES = ("mean", "median", "zero")
+
+
+def is_whole(column: Column) -> bool:
+    return all_match(WHOLE_LINES, column.present)
+
+
+def fill(column: Column, strategy: Strategy) -> Column:
+    """The column with every gap set to one value. A column of whole numbers stays whole."""
+    if column.present and column.is_numeric != (strategy in NUMERIC_STRATEGIES):
+        kind, valid = ("numeric", "mean, median or zero") if column.is_numeric else ("categorical", "mode or unknown")
+        raise InvalidAction(f"Column {quoted(column.name)} is {kind}: use {valid}.")
+    if strategy in ("zero", "unknown"):
+        text = "0" if strategy == "zero" else "unknown"
+    elif not column.present:
+        raise InvalidAction(f"Column {quoted(column.name)} has no values to take a {strategy} of.")
+    elif strategy == "mode":
+        text = max(column.present, key=column.counts.__getitem__)
+    else:
+        numbers = [number for number in map(column.numbers.get, column.values) if number is not None]
+        middle = median(numbers) if strategy == "median" else math.fsum(numbers) / len(numbers)
+        whole = column.dtype != "float" and column.memo(is_whole)
+        text = str(round(middle)) if whole else f"{middle:.6f}".rstrip("0").rstrip(".")
+    return column.mapped(dict.fromkeys(GAPS, text)) if column.null_count else column

@@ -1,0 +1,42 @@
+"""Writing new text into a column, within the table's limits."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from data_cleaning_env.operations.selection import FilteredColumn
+from data_cleaning_env.table import Column, Table
+from data_cleaning_env.table.table import check_limit, pick
+
+K = TypeVar("K", bound=Hashable)
+
+
+def computed(table: Table, inputs: Iterable[K], compute: Callable[[K], str | None]) -> dict[K, str]:
+    """`compute` of each input, where None leaves it out. It stops as soon as the results outgrow the limits."""
+    results = {}
+    longest, room = table.limits.max_cell_chars, table.limits.max_table_chars
+    for key in inputs:
+        text = compute(key)
+        if text is not None and text != key:
+            results[key] = text
+            room -= len(text)
+            if room < 0 or len(text) > longest:
+                check_limit("The length of a cell", len(text), table.limits, "max_cell_chars")
+                check_limit(
+                    "The text of the table", table.limits.max_table_chars - room, table.limits, "max_table_chars"
+                )
+    return results
+
+
+def written(column: Column, positions: Sequence[int], keys: Iterable[K], texts: Mapping[K, str]) -> Column:
+    """The column with `texts[key]` at each position whose key has one."""
+    if len(positions) == len(column.values):
+        return Column(column.name, tuple(map(texts.get, keys, column.values)), column.dtype) if texts else column
+    return column.with_cells({at: texts[key] for at, key in zip(positions, keys, strict=True) if key in texts})
+
+
+def rewrite(table: Table, params: FilteredColumn, compute: Callable[[str], str | None]) -> Table:
+    """Run `compute` once for each distinct value in the chosen cells. None leaves a cell as it is."""
+    column, positions = table[params.column], params.positions(table)
+    cells = pick(column.values, positions) if params.is_filtered else column.values
+    texts = computed(table, dict.fromkeys(cells) if params.is_filtered else column.distinct, compute)
+    return table.with_columns(written(column, positions, cells, texts))

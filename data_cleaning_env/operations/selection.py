@@ -1,0 +1,115 @@
+"""Choosing the rows that an operation acts on."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import compress
+from typing import Annotated, Any, Literal
+
+import re2
+from pydantic import BeforeValidator, Field
+
+from data_cleaning_env.errors import InvalidAction, clip, quoted
+from data_cleaning_env.operations.registry import Params
+from data_cleaning_env.table import Column, Table
+from data_cleaning_env.table.numbers import PLAIN
+from data_cleaning_env.table.table import pick
+
+MAX_PATTERN_CHARS = 1000
+MAX_CONDITIONS = 10
+_PATTERN_BYTES = 1 << 20
+
+
+def _as_list(value: object) -> object:
+    return [] if value is None else value if isinstance(value, list | tuple) else [value]
+
+
+OneOrMore = BeforeValidator(_as_list)
+# Models write null for a blank cell as often as "".
+Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
+
+
+@lru_cache(maxsize=128)
+def compile_pattern(pattern: str) -> Any:
+    """An RE2 pattern, which matches in time linear in the text."""
+    if len(pattern) > MAX_PATTERN_CHARS:
+        raise InvalidAction(f"A pattern has at most {MAX_PATTERN_CHARS} characters.")
+    options = re2.Options()
+    options.log_errors = False
+    options.max_mem = _PATTERN_BYTES
+    try:
+        return re2.compile(pattern, options)
+    except re2.error as error:
+        reason = clip(error.args[0].decode(errors="replace"), 100)
+        raise InvalidAction(f"Bad pattern: {reason!r}. RE2 has no lookaround or backreferences.") from None
+
+
+class Condition(Params):
+    column: str | None = Field(None, description="The column to test. By default, the action's column.")
+    test: Literal[
+        "equals", "not_equals", "matches", "not_matches", "blank", "not_blank", "less_than", "greater_than"
+    ] = Field("equals", description="matches searches for an RE2 pattern; less_than compares numbers, else text.")
+    value: Text | list[Text] = Field("", description="What to compare with. equals and not_equals also take a list.")
+
+    def passing(self, column: Column) -> set[str]:
+        """The column's distinct values that pass."""
+        test, value = self.test.removeprefix("not_"), self.value
+        hits: Iterable[str]
+        if test == "equals":
+            hits = [value] if isinstance(value, str) else value
+        elif test == "blank":
+            hits = [text for text in column.distinct if not text.strip()]
+        elif not isinstance(value, str):
+            raise InvalidAction(f"The test {self.test} takes one value, not a list.")
+        elif test == "matches":
+            hits = filter(compile_pattern(value).search, column.distinct)
+        elif PLAIN.fullmatch(value):
+            beyond = float(value).__gt__ if test == "less_than" else float(value).__lt__
+            hits = compress(column.numbers, map(beyond, column.numbers.values()))
+        else:
+            hits = filter(value.__gt__ if test == "less_than" else value.__lt__, column.present)
+        return set(hits) if test == self.test else set(column.distinct).difference(hits)
+
+
+class OneColumn(Params):
+    column: str = Field(description="The column to act on.")
+
+
+class Filtered(Params):
+    where: Annotated[list[Condition], OneOrMore] = Field(
+        [], max_length=MAX_CONDITIONS, description="Act only on rows that pass all these conditions."
+    )
+    rows: list[int] | None = Field(None, description="Act only on the rows with these ids.")
+
+    def names_rows(self) -> bool:
+        return self.rows is not None
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.where) or self.rows is not None
+
+    def positions(self, table: Table) -> Sequence[int]:
+        chosen: Sequence[int] = range(len(table)) if self.rows is None else sorted(set(locate(table, self.rows)))
+        for condition in self.where:
+            name = condition.column or getattr(self, "column", None)
+            if name is None:
+                raise InvalidAction("Each condition in `where` needs a column.")
+            column = table[name]
+            cells = column.values if len(chosen) == len(table) else pick(column.values, chosen)
+            chosen = list(compress(chosen, map(condition.passing(column).__contains__, cells)))
+        return chosen
+
+
+class FilteredColumn(Filtered, OneColumn):
+    pass
+
+
+def locate(table: Table, row_ids: Iterable[int]) -> list[int]:
+    """The position of each row id."""
+    ids, found = table.row_ids, []
+    for row_id in row_ids:
+        at = bisect_left(ids, row_id)
+        if at == len(ids) or ids[at] != row_id:
+            raise InvalidAction(f"There is no row with id {quoted(str(row_id))}. view_rows shows the ids.")
+        found.append(at)
+    return found

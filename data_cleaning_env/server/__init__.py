@@ -1,0 +1,1 @@
+"""HTTP, WebSocket, MCP and the page: thin layers over one session store."""

@@ -1,0 +1,130 @@
+"""The calls that every transport offers: run in turn for each session, and off the event loop when they are large."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import orjson
+
+from data_cleaning_env.episode import Episode
+from data_cleaning_env.errors import BadJson, BadRequest, Conflict, ServerFull, clip
+from data_cleaning_env.operations import OPERATIONS
+from data_cleaning_env.server.metrics import Metrics
+from data_cleaning_env.server.sessions import GONE, Session, SessionStore
+from data_cleaning_env.settings import Settings
+from data_cleaning_env.table.table import check_limit
+from data_cleaning_env.tasks import ResetRequest, find_task
+from data_cleaning_env.wire import ObservationFields, StepRequest
+
+T = TypeVar("T")
+Render = Callable[[Episode], T]
+
+# Work is sized by the bytes it touches. Small work runs on the event loop. The rest has two lanes,
+# so that a middling table never queues behind a huge one.
+SMALL, LARGE = 600_000, 10_000_000
+_BYTES_PER_ROW, _BYTES_PER_INPUT_BYTE = 1500, 12
+_NO_STATE = ObservationFields(error=GONE).model_dump()
+
+
+def _parse(raw: bytes | str) -> dict[str, Any]:
+    try:
+        value = orjson.loads(raw)
+    except orjson.JSONDecodeError as error:
+        raise BadJson(f"The input is not valid JSON: {clip(str(error), 160)}") from None
+    if not isinstance(value, dict):
+        raise BadRequest("The input must be a JSON object.")
+    return value
+
+
+class Service:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = SessionStore(settings)
+        self.metrics = Metrics(self.store)
+        self._lanes = ThreadPoolExecutor(1, "middling"), ThreadPoolExecutor(1, "large")
+
+    async def offload(self, size: int, work: Callable[[], T]) -> T:
+        if size <= SMALL:
+            return work()
+        return await asyncio.get_running_loop().run_in_executor(self._lanes[size > LARGE], work)
+
+    async def parse(self, raw: bytes | str) -> dict[str, Any]:
+        if len(raw) * _BYTES_PER_INPUT_BYTE <= SMALL:
+            return _parse(raw)
+        check_limit("The size of the input", len(raw), self.settings, "max_body_bytes")
+        return await self.offload(len(raw) * _BYTES_PER_INPUT_BYTE, lambda: _parse(raw))
+
+    async def in_turn(self, session: Session, size: int, work: Callable[[], T], settle: Callable[[T], None]) -> T:
+        """Run `work` after the session's earlier calls, and then `settle`, on the event loop, before any later one."""
+        if not session.waiting and size + session.weight <= SMALL:
+            settle(result := work())
+            return result
+        session.waiting += 1
+        try:
+            async with session.lock:
+                settle(result := await self.offload(size + session.weight, work))
+                return result
+        finally:
+            session.waiting -= 1
+
+    async def reset(self, session: Session, fields: Mapping[str, Any], render: Render[T]) -> T:
+        request = ResetRequest.parse(fields)
+        size = _BYTES_PER_ROW * (request.rows or 0) + SMALL * find_task(request).slow_start
+        size += _BYTES_PER_INPUT_BYTE * (len(request.csv or "") + len(request.clean_csv or ""))
+
+        def work() -> tuple[Episode, int, T]:
+            episode = Episode(request, self.settings)
+            return episode, episode.weight, render(episode)
+
+        self.store.admit(session)
+        try:
+            return (await self.in_turn(session, size, work, lambda made: self.store.begin(session, *made[:2])))[2]
+        finally:
+            if session.episode is None and not session.waiting:
+                self.store.remove(session)
+
+    async def step(self, session: Session, body: Mapping[str, Any], render: Render[T], size: int = 0) -> T:
+        """`size` is the length of the request in bytes."""
+        if size > self.settings.max_action_bytes:
+            check_limit("The size of the action", size, self.settings, "max_action_bytes")
+        request = StepRequest.parse(body)
+        if self.store.out_of_memory and (op := OPERATIONS.get(request.action.action_type)) and op.kind == "repair":
+            raise ServerFull("The server is short of memory (max_memory_bytes). The episode is intact; try again.")
+
+        def move(episode: Episode) -> T:
+            if request.episode_id not in (None, episode.id):
+                raise Conflict("episode_id does not match the episode that this session is playing.")
+            if request.request_id is None or request.request_id not in session.request_ids:
+                episode.step(request.action)
+                session.last_step = request if request.request_id is not None else None
+                if request.request_id is not None:
+                    session.request_ids.add(request.request_id)
+            elif request != session.last_step:
+                raise Conflict("This request_id was already applied. Only the latest step can be retried, unchanged.")
+            return render(episode)
+
+        return await self.use(session, move, size * _BYTES_PER_INPUT_BYTE)
+
+    async def use(self, session: Session, work: Render[T], size: int = 0) -> T:
+        """Run `work` on the session's episode."""
+
+        def weighed() -> tuple[T, int]:
+            episode = session.playing()
+            return work(episode), episode.weight
+
+        return (await self.in_turn(session, size, weighed, lambda done: self.store.update(session, done[1])))[0]
+
+    async def state(self, session: Session) -> bytes:
+        if session.episode is None and not session.waiting:
+            return orjson.dumps(_NO_STATE)
+        return await self.use(session, lambda episode: orjson.dumps(episode.observe()))
+
+    async def expire_forever(self) -> None:
+        while True:
+            await asyncio.sleep(min(5, self.settings.idle_seconds / 4))
+            self.store.expire()
+
+    def close(self) -> None:
+        for lane in self._lanes:
+            lane.shutdown()

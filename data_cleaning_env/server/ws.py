@@ -1,0 +1,71 @@
+"""OpenEnv's WebSocket protocol. One connection is one session, and every frame but close gets one reply."""
+
+from contextlib import suppress
+from time import perf_counter
+from typing import Any
+
+import orjson
+from starlette.types import Receive, Send
+
+from data_cleaning_env.episode import Episode
+from data_cleaning_env.errors import BadRequest, Refusal, ServerFull
+from data_cleaning_env.server.calls import RETRY_SECONDS
+from data_cleaning_env.server.service import Service
+from data_cleaning_env.server.sessions import Session
+from data_cleaning_env.wire import step_reply
+
+_TYPES = ("reset", "step", "state", "close")
+
+
+class UnknownType(BadRequest):
+    code = "UNKNOWN_TYPE"
+
+
+def _render(episode: Episode) -> bytes:
+    return orjson.dumps({"type": "observation", "data": step_reply(episode.observe())})
+
+
+def _error(refusal: Refusal) -> bytes:
+    wait = {"retry_after": RETRY_SECONDS} if isinstance(refusal, ServerFull) else {}
+    return orjson.dumps({"type": "error", "data": {"message": str(refusal), "code": refusal.code, **wait}})
+
+
+async def _answer(service: Service, session: Session, frame: dict[str, Any], size: int) -> bytes:
+    kind, data = frame["type"], frame.get("data")
+    if len(frame) > 1 + ("data" in frame) or not (data is None or isinstance(data, dict)):
+        raise BadRequest("A frame has a `type` and, as an object, its `data`.")
+    if kind == "step":
+        return await service.step(session, data or {}, _render, size)
+    if kind == "reset":
+        return await service.reset(session, data or {}, _render)
+    return b'{"type":"state","data":%b}' % await service.state(session)
+
+
+async def serve_socket(service: Service, receive: Receive, send: Send) -> None:
+    session, timer = Session(connected=True), service.metrics.timer
+    await receive()
+    # ASGI servers report a send to a peer that has left as OSError.
+    with suppress(OSError):
+        try:
+            await send({"type": "websocket.accept"})
+            while (message := await receive())["type"] == "websocket.receive":
+                began, raw, kind, status = (
+                    perf_counter(),
+                    message.get("text") or message.get("bytes") or "",
+                    "other",
+                    200,
+                )
+                try:
+                    frame = await service.parse(raw)
+                    if frame.get("type") not in _TYPES:
+                        raise UnknownType(f"Unknown frame type. Valid types: {', '.join(_TYPES)}.")
+                    if (kind := frame["type"]) == "close":
+                        await send({"type": "websocket.close"})
+                        return
+                    reply = await _answer(service, session, frame, len(raw))
+                except Refusal as refusal:
+                    reply, status = _error(refusal), refusal.status
+                await send({"type": "websocket.send", "text": reply.decode()})
+                timer("ws", kind, status)(perf_counter() - began)
+        finally:
+            service.store.remove(session)

@@ -1,0 +1,35 @@
+"""The difference between two versions of a table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
+from operator import ne
+
+from data_cleaning_env.table.table import Table, pick
+
+
+def differing(old: Sequence[str], new: Sequence[str]) -> Iterator[int]:
+    return compress(count(), map(ne, old, new))
+
+
+def changed_cells(before: Table, after: Table) -> Iterator[tuple[str, Sequence[str], list[int]]]:
+    """For each column with changes: its name, its old values aligned to the rows of `after`, and the positions.
+
+    One table's rows must be among the other's. A row that only `after` has counts as unchanged.
+    """
+    grew, common = len(after.row_ids) > len(before.row_ids), None
+    if len(before.row_ids) != len(after.row_ids):
+        few, many = (before, after) if grew else (after, before)
+        common = list(compress(count(), map(set(few.row_ids).__contains__, many.row_ids)))
+    for name, column in after.by_name.items():
+        earlier = before.by_name.get(name)
+        if earlier is None or earlier.values is column.values:
+            continue
+        old = earlier.values
+        if common is not None:
+            old = column.with_cells(dict(zip(common, old, strict=True))).values if grew else pick(old, common)
+        if old != column.values:
+            yield name, old, list(differing(old, column.values))
+
+
+def removed_rows(before: Table, after: Table) -> list[int]:
+    return sorted(set(before.row_ids).difference(after.row_ids)) if len(before) != len(after) else []

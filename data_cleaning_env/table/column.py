@@ -1,0 +1,101 @@
+"""An immutable column that computes each of its statistics once."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeVar
+
+from data_cleaning_env.lazy import lazy
+from data_cleaning_env.table.numbers import plain_numbers
+
+T = TypeVar("T")
+Dtype = Literal["int", "float", "str", "bool", "mixed"]
+
+PLACEHOLDER = "not_available"
+GAPS = ("", PLACEHOLDER)
+
+
+class Column:
+    """Every cell is text and a blank is "", so a cell that nothing changed keeps its exact spelling.
+
+    `dtype` only says how the cells are shown in JSON.
+    """
+
+    def __init__(self, name: str, values: tuple[str, ...], dtype: Dtype = "str") -> None:
+        self.name = name
+        self.values = values
+        self.dtype = dtype
+        self._memo: dict[object, Any] = {}
+
+    def memo(self, compute: Callable[["Column"], T]) -> T:
+        """`compute(self)`, worked out once. It lets higher layers keep statistics of their own here."""
+        result: T | None = self._memo.get(compute)
+        if result is None:
+            result = self._memo[compute] = compute(self)
+        return result
+
+    def mapped(self, mapping: Mapping[str, str], dtype: Dtype | None = None) -> "Column":
+        """The column with each value in `mapping` replaced."""
+        if not mapping and dtype in (None, self.dtype):
+            return self
+        values = tuple(map(mapping.get, self.values, self.values)) if mapping else self.values
+        return Column(self.name, values, dtype or self.dtype)
+
+    def with_cells(self, cells: Mapping[int, str]) -> "Column":
+        """The column with new text at the given positions."""
+        if not cells:
+            return self
+        values = list(self.values)
+        for position, text in cells.items():
+            values[position] = text
+        return Column(self.name, tuple(values), self.dtype)
+
+    @lazy
+    def distinct(self) -> tuple[str, ...]:
+        """Each value once, in order of first appearance."""
+        return tuple(dict.fromkeys(self.values))
+
+    @lazy
+    def present(self) -> tuple[str, ...]:
+        """The distinct values that are not gaps."""
+        values = self.distinct
+        for gap in GAPS:
+            if gap in values:
+                at = values.index(gap)
+                values = values[:at] + values[at + 1 :]
+        return values
+
+    @lazy
+    def counts(self) -> Counter[str]:
+        return Counter(self.values)
+
+    @lazy
+    def null_count(self) -> int:
+        return 0 if self.present is self.distinct else sum(map(self.values.count, GAPS))
+
+    @lazy
+    def numbers(self) -> dict[str, float]:
+        """The distinct values that are plain numbers."""
+        return plain_numbers(self.present)
+
+    @lazy
+    def is_numeric(self) -> bool:
+        return 0 < len(self.numbers) == len(self.present)
+
+    @lazy
+    def has_case_variants(self) -> bool:
+        if self.dtype != "str":
+            return False
+        return len(set(map(str.lower, self.present))) < len(self.present)
+
+    @lazy
+    def chars(self) -> int:
+        return sum(map(len, self.values))
+
+    @lazy
+    def longest(self) -> int:
+        return max(map(len, self.distinct), default=0)
+
+    @lazy
+    def weight(self) -> int:
+        """Roughly the bytes it holds: a pointer for each cell, and each distinct value with its statistics."""
+        return 1000 + 8 * len(self.values) + 150 * len(self.distinct) + self.chars

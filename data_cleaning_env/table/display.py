@@ -1,0 +1,47 @@
+"""Cells as an agent sees them: in JSON, and in compact text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from data_cleaning_env.errors import clip
+from data_cleaning_env.table.column import Dtype
+from data_cleaning_env.table.numbers import PLAIN
+
+Cell = str | int | float | bool | None
+CELL_WIDTH = 48
+_EXACT_DIGITS = 15
+# Text whose spacing or punctuation would be lost among the separators.
+_UNCLEAR = re.compile(r"^[ '\"]| $|  |\|").search
+
+
+def typed(text: str, dtype: Dtype) -> Cell:
+    """The JSON value of a cell. Text that does not fit the dtype exactly stays text."""
+    if not text or dtype == "str":
+        return text or None
+    if dtype == "bool":
+        return {"true": True, "false": False}.get(text, text)
+    if len(text) > _EXACT_DIGITS or not PLAIN.fullmatch(text):
+        return text
+    return float(text) if dtype == "float" or "." in text else int(text)
+
+
+def shown(text: str, width: int = CELL_WIDTH) -> str:
+    """A cell on one short line, in quotes where its spacing matters."""
+    if len(text) > width:
+        text = clip(text, width)
+    return text if text.isprintable() and not _UNCLEAR(text) else repr(text)
+
+
+def fit(lines: Iterable[str], room: int) -> list[str]:
+    """The first lines that fit in `room` characters. A first line that is too long is cut."""
+    kept: list[str] = []
+    for line in lines:
+        if len(line) >= room:
+            return kept or ([clip(line, room)] if room > 1 else [])
+        room -= len(line) + 1
+        kept.append(line)
+    return kept
+
+
+def row_line(label: object, cells: Sequence[str]) -> str:
+    return " | ".join([str(label), *map(shown, cells)])

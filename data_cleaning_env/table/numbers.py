@@ -1,0 +1,66 @@
+"""Numbers in text: recognising plain ones, reading formatted ones, and writing them back."""
+
+import re
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Literal
+
+# Bounded digits keep every value, and sums of them, finite as floats.
+_PLAIN = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})"
+PLAIN = re.compile(_PLAIN)
+PLAIN_LINES = re.compile(rf"(?:{_PLAIN}\n)*")
+WHOLE_LINES = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,39})\n)*")
+EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+
+# A number with grouping marks, a sign or brackets, and a unit or currency on either side.
+_FORMATTED = {
+    point: re.compile(
+        rf"(?P<before>[^0-9]*?)(?P<whole>[0-9]{{1,3}}(?:[{group} '’\u00a0\u202f][0-9]{{3}}){{1,12}}|[0-9]{{0,40}})"
+        rf"(?:[{point}](?P<fraction>[0-9]{{1,40}}))?(?P<after>[^0-9]*)"
+    )
+    for point, group in ((".", ","), (",", "."))
+}
+_LONGEST_FORMATTED = 100
+
+
+def all_match(lines: re.Pattern[str], values: Sequence[str]) -> bool:
+    """Whether every value is one line of `lines`. One search over the joined text beats one for each value."""
+    text = "\n".join(values) + "\n"
+    return not values or (text.count("\n") == len(values) and lines.fullmatch(text) is not None)
+
+
+def plain_numbers(values: Sequence[str]) -> dict[str, float]:
+    """Those of the values that are plain numbers, such as -12.5, each with its value."""
+    plain = values if all_match(PLAIN_LINES, values) else list(filter(PLAIN.fullmatch, values))
+    return dict(zip(plain, map(float, plain), strict=True))
+
+
+def plain_decimal(text: str) -> Decimal | None:
+    return Decimal(text) if PLAIN.fullmatch(text) else None
+
+
+def read_number(text: str, point: Literal[".", ","] = ".") -> Decimal | None:
+    """The one number in text such as "$1,200.50", "(30)" or "12 kg". Units are dropped, not converted."""
+    match = _FORMATTED[point].fullmatch(text) if len(text) <= _LONGEST_FORMATTED else None
+    if not match:
+        return None
+    before, whole, fraction, after = match.groups("")
+    if not (whole or fraction) or (before[-1:] in (".", ",") and not before[-2:-1].isalpha()):
+        return None
+    if not whole and before[-1:].isalpha():  # the point of "Rs.50" ends the abbreviation
+        whole, fraction = fraction, ""
+    digits = whole if whole.isdigit() else "".join(filter(str.isdigit, whole))
+    sign = before.strip()
+    minus = sign[:1] in ("-", "−") or (sign[-1:] in ("-", "−") and not sign[-2:-1].isalpha()) or after.strip() == "-"
+    negative = minus or ("(" in before and ")" in after)
+    return Decimal(f"{'-' if negative else ''}{digits or 0}.{fraction}")
+
+
+def write_number(number: Decimal, decimals: int | None = None) -> str:
+    """Plain text with `decimals` places (halves round away from zero), or with no trailing zeros."""
+    rounded = number.normalize(EXACT) if decimals is None else number.quantize(_UNITS[decimals], context=EXACT)
+    return format(rounded if rounded else abs(rounded), "f")
+
+
+MAX_DECIMALS = 12
+_UNITS = [Decimal(1).scaleb(-places) for places in range(MAX_DECIMALS + 1)]

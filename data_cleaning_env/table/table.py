@@ -1,0 +1,118 @@
+"""An immutable table. Versions of a table share the columns that did not change."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from operator import itemgetter
+from typing import TypeVar
+
+from data_cleaning_env.errors import InvalidAction, TooLarge, listing, quoted
+from data_cleaning_env.lazy import lazy
+from data_cleaning_env.settings import DEFAULTS, Settings
+from data_cleaning_env.table.column import Column
+
+T = TypeVar("T")
+
+
+def pick(values: Sequence[T], positions: Sequence[int]) -> tuple[T, ...]:
+    # itemgetter returns a bare item, not a tuple, for a single position.
+    return itemgetter(*positions)(values) if len(positions) > 1 else tuple(values[at] for at in positions)
+
+
+def check_limit(what: str, size: int, limits: Settings, setting: str) -> None:
+    most: int = getattr(limits, setting)
+    if size > most:
+        raise TooLarge(f"{what} is past the limit of {most:,} ({setting}).")
+
+
+def _repeated_positions(column: Column) -> tuple[int, ...]:
+    repeated = {value for value, count in column.counts.items() if count > 1}
+    return tuple(compress(range(len(column.values)), map(repeated.__contains__, column.values)))
+
+
+class Table:
+    """Rows carry ids, which start at 1, rise down the table, and stay the same when other rows are removed."""
+
+    def __init__(
+        self, columns: Iterable[Column], row_ids: Sequence[int] | None = None, limits: Settings = DEFAULTS
+    ) -> None:
+        self.by_name = {column.name: column for column in columns}
+        self.columns = tuple(self.by_name.values())
+        self.row_ids = range(1, len(self.columns[0].values) + 1) if row_ids is None else row_ids
+        self.limits = limits
+
+    @classmethod
+    def from_rows(cls, names: Sequence[str], rows: Sequence[Sequence[str]], limits: Settings = DEFAULTS) -> "Table":
+        """A table from distinct names and rows of that same width."""
+        return cls((Column(name, tuple(map(itemgetter(at), rows))) for at, name in enumerate(names)), None, limits)
+
+    def __len__(self) -> int:
+        return len(self.row_ids)
+
+    def __getitem__(self, name: str) -> Column:
+        column = self.by_name.get(name)
+        if column is None:
+            raise InvalidAction(f"There is no column {quoted(name)}. Columns: {listing(self.by_name)}.")
+        return column
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.by_name)
+
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        return zip(*[column.values for column in self.columns], strict=True)
+
+    def with_columns(self, *columns: Column) -> "Table":
+        """The table with these columns in place of their namesakes, or added at the end."""
+        return Table(self.columns + columns, self.row_ids, self.limits)
+
+    def without(self, positions: Iterable[int]) -> "Table":
+        dropped = set(positions)
+        if not dropped:
+            return self
+        kept = [at for at in range(len(self)) if at not in dropped]
+        columns = [Column(column.name, pick(column.values, kept), column.dtype) for column in self.columns]
+        return Table(columns, pick(self.row_ids, kept), self.limits)
+
+    def same_as(self, other: "Table") -> bool:
+        return len(self.columns) == len(other.columns) and all(
+            mine is theirs or (mine.dtype == theirs.dtype and mine.values == theirs.values)
+            for mine, theirs in zip(self.columns, other.columns, strict=True)
+        )
+
+    def within(self, limits: Settings) -> "Table":
+        """The same table, checked against `limits` and bound by them from here on."""
+        check_limit("The number of rows", len(self), limits, "max_rows")
+        check_limit("The number of columns", len(self.columns), limits, "max_columns")
+        check_limit("The number of cells", len(self) * len(self.columns), limits, "max_cells")
+        check_limit("The length of a cell", self.longest, limits, "max_cell_chars")
+        check_limit("The text of the table", self.chars, limits, "max_table_chars")
+        return self if limits is self.limits else Table(self.columns, self.row_ids, limits)
+
+    @lazy
+    def chars(self) -> int:
+        return sum([column.chars for column in self.columns])
+
+    @lazy
+    def longest(self) -> int:
+        return max([max(column.longest, len(column.name)) for column in self.columns])
+
+    @lazy
+    def null_count(self) -> int:
+        return sum([column.null_count for column in self.columns])
+
+    @lazy
+    def duplicates(self) -> list[int]:
+        """The positions of rows that repeat an earlier row exactly."""
+        # Equal rows agree on the most varied column, so only its repeats need comparing.
+        variety = [len(column.distinct) for column in self.columns]
+        if max(variety) == len(self):
+            return []
+        suspects = self.columns[variety.index(max(variety))].memo(_repeated_positions)
+        cells = itemgetter(*suspects)
+        rows = zip(*[cells(column.values) for column in self.columns], strict=True)
+        first: dict[tuple[str, ...], int] = {}
+        return [at for at, row in zip(suspects, rows, strict=True) if first.setdefault(row, at) != at]
+
+    @lazy
+    def weight(self) -> int:
+        return sum([column.weight for column in self.columns])
