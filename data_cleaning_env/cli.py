@@ -10,7 +10,14 @@ from data_cleaning_env.errors import Refusal
 
 # Each is a module in `commands` with add_arguments(parser) and run(args) -> exit status.
 # Only the chosen one is imported, so --help answers at once.
-COMMANDS: dict[str, str] = {}
+COMMANDS = {
+    "clean": "Clean a file, and optionally save the steps as a recipe.",
+    "replay": "Apply a saved recipe to another file.",
+    "eval": "Play an agent on tasks and report its scores.",
+    "report": "Compare evaluation runs in one HTML page.",
+    "trajectories": "Check saved episodes by replaying them, or export them for training.",
+    "fetch": "Download the public benchmark tables.",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
