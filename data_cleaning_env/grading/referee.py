@@ -21,13 +21,11 @@ class Referee(ABC):
     solved = False
     outliers = 0
     weight = 0  # bytes of memory held beside the table
-    quality: float
 
     def __init__(self, table: Table) -> None:
-        self.pending: Sequence[IssueRecord] = ()
-        self._uncredited: set[str] = set()
+        self.table = table
+        self.pending, self.quality = self.inspect(table)
         self.resolved: list[IssueRecord] = []
-        self.watch(table)
         self.total_issues = len(self.pending)
         self._uncredited = {issue["issue_id"] for issue in self.pending}
 

@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 
 from data_cleaning_env import __version__
 from data_cleaning_env.catalog import METADATA
-from data_cleaning_env.server import http, info, mcp, web
+from data_cleaning_env.server import http, info, mcp, task_api, web
 from data_cleaning_env.server.calls import Dispatcher
 from data_cleaning_env.server.openapi import add_routes
 from data_cleaning_env.server.service import Service
@@ -61,6 +61,7 @@ class App(FastAPI):
         self._dispatch = Dispatcher(self.service)
         self._direct = {(route.method, route.path): route for route in ROUTES}
         self.include_router(info.router)
+        self.include_router(task_api.router)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
