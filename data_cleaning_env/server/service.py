@@ -111,7 +111,7 @@ class Service:
 
         def weighed() -> tuple[T, int]:
             episode = session.playing()
-            return work(episode), episode.weight
+            return work(episode), episode.weight + getattr(session.extra, "weight", 0)
 
         return (await self.in_turn(session, size, weighed, lambda done: self.store.update(session, done[1])))[0]
 

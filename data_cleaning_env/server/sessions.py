@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 from time import monotonic
+from typing import Any
 
 from data_cleaning_env.episode import Episode
 from data_cleaning_env.errors import Conflict, ServerFull
@@ -37,6 +38,8 @@ class Session:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     request_ids: set[str] = field(default_factory=set)
     last_step: StepRequest | None = None
+    # What an interface keeps beside the episode, and for as long. Its `weight`, if it has one, is counted.
+    extra: Any = None
 
     def playing(self) -> Episode:
         if self.episode is None:
@@ -86,7 +89,7 @@ class SessionStore:
         self.admit(session)
         self._make_room(session, 0, _SESSION_BYTES + weight - session.weight)
         self._unlink_address(session)
-        session.episode, session.last_step = episode, None
+        session.episode, session.last_step, session.extra = episode, None, None
         session.request_ids.clear()
         self.update(session, weight)
 
@@ -124,7 +127,7 @@ class SessionStore:
                 index.pop(session.id, None)
             self._unlink_address(session)
             self.weight -= session.weight
-        session.episode, session.weight = None, 0
+        session.episode, session.extra, session.weight = None, None, 0
 
     def expire(self) -> None:
         for session in list(self._idle(self._all, self._settings.idle_seconds)):
