@@ -1,0 +1,1 @@
+"""Playing agents on many episodes, and keeping and reporting the results."""
