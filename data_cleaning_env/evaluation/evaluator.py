@@ -51,9 +51,8 @@ def play_aloud(player: Player, fields: Mapping[str, Any]) -> Trajectory:
         episode = player.play(fields, show)
         score = episode.score or 0.0
     finally:
-        _say(
-            f"[END] success={_flag(score >= SUCCESS)} steps={len(rewards)} score={_number(score)} rewards={','.join(rewards)}"
-        )
+        result = f"steps={len(rewards)} score={_number(score)} rewards={','.join(rewards)}"
+        _say(f"[END] success={_flag(score >= SUCCESS)} {result}")
     if episode.failure:
         log.error("%s has no score: %s failure. %s", fields["task"], episode.failure.source, episode.failure.message)
     else:
