@@ -13,7 +13,7 @@ from data_cleaning_env.operations import OPERATIONS, Finding
 from data_cleaning_env.settings import DEFAULTS, Settings
 from data_cleaning_env.table import Table
 from data_cleaning_env.tasks import ResetRequest, Setup, find_task
-from data_cleaning_env.view import PREVIEW_ROWS, WHOLE_TABLE_ROWS, compose_text, describe_change, view_table
+from data_cleaning_env.view import PREVIEW_ROWS, WHOLE_TABLE_ROWS, TableView, describe_change
 from data_cleaning_env.wire import ActionFields, check_json
 
 NO_EPISODE = "There is no episode. Call reset first."
@@ -31,6 +31,7 @@ class Episode:
         self.id = request.episode_id or os.urandom(16).hex()
         self.limits = limits
         self.start = self.table = self.referee.table.within(limits)
+        self._view = self.start.memo(TableView)
         self.steps = self.wrong_actions = 0
         self.reward: float | None = None
         self.error: str | None = None
@@ -78,7 +79,7 @@ class Episode:
             self.reward, self.final = self.referee.reward(self.table, valid=True, last=True), grade
         return grade
 
-    def _apply(self, name: str, column: str | None, fields: Mapping[str, Any]) -> Finding:
+    def _apply(self, name: str, column: str | None, fields: Mapping[str, Any]) -> Finding | None:
         if name not in self.task.operations:
             raise InvalidAction(f"{quoted(name)} is not an operation here. Use: {listing(self.task.operations)}.")
         operation, before = OPERATIONS[name], self.table
@@ -87,17 +88,18 @@ class Episode:
         after = operation.run(before, params)
         if isinstance(after, Finding):
             return after
+        if not self._earlier.maxlen:
+            # The classic tasks have no undo, cannot outgrow the limits, and report progress through their issues.
+            self.table = after
+            return None
         if name == "undo":
             if not self._earlier:
                 raise InvalidAction(f"There is nothing to undo. The last {self.limits.max_undo} changes are kept.")
             after = self._earlier.pop()
-        elif self._earlier.maxlen:
-            # Only tasks with undo let the agent write text of its own, so only they can outgrow the limits.
-            after.within(self.limits)
-            if after.same_as(before):
-                after = before
-            else:
-                self._earlier.append(before)
+        elif after.within(self.limits).same_as(before):
+            after = before
+        else:
+            self._earlier.append(before)
         self.table = after
         return describe_change(before, after)
 
@@ -118,12 +120,17 @@ class Episode:
         """What the last step did, in words."""
         if self.error:
             return f"Invalid action. {self.error}"
-        return f"{self.history[-1]['action_type']}: {self.result.text}" if self.result else ""
+        if not self.history:
+            return ""
+        report = self.result.text if self.result else f"applied, and {len(self.referee.pending)} issues remain."
+        return f"{self.history[-1]['action_type']}: {report}"
 
     def observe(self) -> dict[str, Any]:
         """The fields of `ObservationFields`. Parts are shared between calls, so treat them as read-only."""
         table, referee, task, final = self.table, self.referee, self.task, self.final
-        view, rows, left = view_table(table), len(table.row_ids), task.max_steps - self.steps
+        if self._view.source is not table.columns:
+            self._view = TableView(table, self._view)
+        view, rows, left = self._view, len(table.row_ids), task.max_steps - self.steps
         metadata = {"valid_operations": task.operations, **referee.diagnostics()}
         if rows <= WHOLE_TABLE_ROWS:
             metadata["rows"] = view.rows
@@ -144,7 +151,7 @@ class Episode:
             "step_count": self.steps,
             "steps_remaining": left,
             "instructions": self.instructions,
-            "current_text": compose_text(text, view.lines),
+            "current_text": view.below(text),
             "data_preview": view.rows[:PREVIEW_ROWS],
             "columns": view.columns,
             "total_rows": rows,

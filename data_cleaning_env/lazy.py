@@ -1,7 +1,9 @@
-"""An attribute computed on first use."""
+"""Results that are computed on first use, and kept."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
+
+from typing_extensions import Self
 
 T = TypeVar("T")
 
@@ -18,3 +20,15 @@ class lazy(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         value = instance.__dict__[self._name] = self._compute(instance)
         return value
+
+
+class Memo:
+    """An immutable object on which higher layers can keep results of their own."""
+
+    def memo(self, compute: Callable[[Self], T]) -> T:
+        """`compute(self)`, worked out once."""
+        kept = self.__dict__.setdefault("_memo", {})
+        if compute not in kept:
+            kept[compute] = compute(self)
+        result: T = kept[compute]
+        return result

@@ -1,14 +1,14 @@
 """The parts of an observation that are drawn from the table."""
 
-from collections.abc import Sequence
-from itertools import repeat
-from typing import Any, NamedTuple
+from itertools import compress, count
+from operator import is_not
+from typing import Any
 
 from data_cleaning_env.errors import clip
 from data_cleaning_env.operations import Finding
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.changes import changed_cells
-from data_cleaning_env.table.display import Cell, fit, shown, typed
+from data_cleaning_env.table.display import Cell, all_typed, fit, shown
 
 PREVIEW_ROWS = 5
 WHOLE_TABLE_ROWS = 20
@@ -17,43 +17,54 @@ TEXT_CHARS = 4200
 _EXAMPLES = 3
 
 
-class ColumnView(NamedTuple):
-    info: dict[str, Any]
-    label: str
-    preview: list[Cell]
-    lines: list[str]
+def _summary(column: Column) -> tuple[dict[str, Any], str]:
+    name, blanks = column.name, column.null_count
+    info = {"name": name, "dtype": column.dtype, "null_count": blanks, "unique_count": len(column.present)}
+    return info, f"{shown(name)} ({blanks} blank)" if blanks else shown(name)
 
 
-def _view(column: Column) -> ColumnView:
-    name, dtype, values, blanks = column.name, column.dtype, column.values, column.null_count
-    head = values if len(values) <= WHOLE_TABLE_ROWS else values[:PREVIEW_ROWS]
-    info = {"name": name, "dtype": dtype, "null_count": blanks, "unique_count": len(column.present)}
-    label = f"{shown(name)} ({blanks} blank)" if blanks else shown(name)
-    return ColumnView(info, label, list(map(typed, head, repeat(dtype))), list(map(shown, head)))
+class TableView:
+    """Column summaries and the first rows (all, in a small table), as records and as text.
 
+    A step changes few columns and seldom the first rows, so a view starts from the one before it.
+    """
 
-class TableView(NamedTuple):
-    columns: Sequence[dict[str, Any]]
-    rows: list[dict[str, Cell]]
-    lines: list[str]
+    __slots__ = ("columns", "header", "labels", "lines", "rows", "source", "texts")
 
+    def __init__(self, table: Table, earlier: "TableView | None" = None) -> None:
+        self.source = now = table.columns
+        size = len(table.row_ids) if len(table.row_ids) <= WHOLE_TABLE_ROWS else PREVIEW_ROWS
+        ids = tuple(map(str, table.row_ids[:size]))
+        if earlier is None or earlier.texts[0] != ids:
+            before: tuple[Column | None, ...] = ()
+            columns, labels, texts, lines = [], ["row"], [ids], None
+            rows: list[dict[str, Cell]] = [{} for _ in ids]
+        else:
+            before, rows, lines = earlier.source, earlier.rows, earlier.lines
+            columns, labels, texts = earlier.columns[:], earlier.labels[:], earlier.texts[:]
+        before += (None,) * (len(now) - len(before))
+        for at in compress(count(), map(is_not, now, before)):
+            old, column = before[at], now[at]
+            info, label = _summary(column)
+            columns[at : at + 1], labels[at + 1 : at + 2] = [info], [label]
+            head, name = column.values[:size], column.name
+            if old is None or old.dtype != column.dtype or old.values[:size] != head:
+                rows = [{**row, name: cell} for row, cell in zip(rows, all_typed(head, column.dtype), strict=True)]
+                texts[at + 1 : at + 2], lines = [tuple(map(shown, head))], None
+        self.columns: list[dict[str, Any]] = columns
+        self.labels: list[str] = labels
+        self.texts: list[tuple[str, ...]] = texts
+        self.rows: list[dict[str, Cell]] = rows
+        self.lines: list[str] = lines or list(map(" | ".join, zip(*texts, strict=True)))
+        self.header = clip(" | ".join(labels), TEXT_CHARS // 5)
 
-def view_table(table: Table) -> TableView:
-    """The first rows, or all of a small table, as records and as text."""
-    infos, labels, previews, lines = zip(*[column.memo(_view) for column in table.columns], strict=True)
-    rows = list(map(dict, map(zip, repeat(table.by_name), zip(*previews, strict=True))))
-    text = map(" | ".join, zip(map(str, table.row_ids), *lines, strict=False))
-    return TableView(infos, rows, [clip(" | ".join(["row", *labels]), TEXT_CHARS // 5), *text])
-
-
-def compose_text(above: list[str], table_lines: list[str]) -> str:
-    """Everything in `above`, then as much of the table as there is room for."""
-    head = "\n".join(above)
-    text = "\n".join([head, *table_lines])
-    if len(text) <= TEXT_CHARS:
-        return text
-    head = clip(head, TEXT_CHARS - len(table_lines[0]) - 2)
-    return "\n".join([head, *fit(table_lines, TEXT_CHARS - len(head))])
+    def below(self, above: list[str]) -> str:
+        """Everything in `above`, then as much of the table as there is room for."""
+        text = "\n".join([*above, self.header, *self.lines])
+        if len(text) <= TEXT_CHARS:
+            return text
+        head = clip("\n".join(above), TEXT_CHARS - len(self.header) - 2)
+        return "\n".join([head, *fit([self.header, *self.lines], TEXT_CHARS - len(head))])
 
 
 def describe_change(before: Table, after: Table) -> Finding:

@@ -1,20 +1,20 @@
 """An immutable column that computes each of its statistics once."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import Any, Literal, TypeVar
+from collections.abc import Mapping
+from typing import Literal
 
-from data_cleaning_env.lazy import lazy
+from data_cleaning_env.lazy import Memo, lazy
 from data_cleaning_env.table.numbers import plain_numbers
 
-T = TypeVar("T")
 Dtype = Literal["int", "float", "str", "bool", "mixed"]
 
 PLACEHOLDER = "not_available"
 GAPS = ("", PLACEHOLDER)
+_OF_DISTINCT_VALUES = ("distinct", "present", "numbers", "is_numeric", "has_case_variants", "longest")
 
 
-class Column:
+class Column(Memo):
     """Every cell is text and a blank is "", so a cell that nothing changed keeps its exact spelling.
 
     `dtype` only says how the cells are shown in JSON.
@@ -24,21 +24,18 @@ class Column:
         self.name = name
         self.values = values
         self.dtype = dtype
-        self._memo: dict[object, Any] = {}
 
-    def memo(self, compute: Callable[["Column"], T]) -> T:
-        """`compute(self)`, worked out once. It lets higher layers keep statistics of their own here."""
-        result: T | None = self._memo.get(compute)
-        if result is None:
-            result = self._memo[compute] = compute(self)
-        return result
+    def alike(self, values: tuple[str, ...], dtype: Dtype) -> "Column":
+        """A column that the caller knows to have the same distinct values in the same order. It keeps their statistics."""
+        column, known = Column(self.name, values, dtype), self.__dict__
+        column.__dict__.update({name: known[name] for name in _OF_DISTINCT_VALUES if name in known})
+        return column
 
     def mapped(self, mapping: Mapping[str, str], dtype: Dtype | None = None) -> "Column":
         """The column with each value in `mapping` replaced."""
-        if not mapping and dtype in (None, self.dtype):
-            return self
-        values = tuple(map(mapping.get, self.values, self.values)) if mapping else self.values
-        return Column(self.name, values, dtype or self.dtype)
+        if not mapping:
+            return self if dtype in (None, self.dtype) else self.alike(self.values, dtype)
+        return Column(self.name, tuple(map(mapping.get, self.values, self.values)), dtype or self.dtype)
 
     def with_cells(self, cells: Mapping[int, str]) -> "Column":
         """The column with new text at the given positions."""
@@ -83,9 +80,9 @@ class Column:
 
     @lazy
     def has_case_variants(self) -> bool:
-        if self.dtype != "str":
-            return False
-        return len(set(map(str.lower, self.present))) < len(self.present)
+        present = self.present
+        text = "".join(present)
+        return text != text.lower() and len(set(map(str.lower, present))) < len(present)
 
     @lazy
     def chars(self) -> int:

@@ -20,13 +20,19 @@ def typed(text: str, dtype: Dtype) -> Cell:
         return text or None
     if dtype == "bool":
         return {"true": True, "false": False}.get(text, text)
-    if len(text) > _EXACT_DIGITS or not PLAIN.fullmatch(text):
+    if len(text) > _EXACT_DIGITS or not (text.isascii() and (text.isdigit() or PLAIN.fullmatch(text))):
         return text
     return float(text) if dtype == "float" or "." in text else int(text)
 
 
+def all_typed(texts: Sequence[str], dtype: Dtype) -> Sequence[Cell]:
+    return [text or None for text in texts] if dtype == "str" else [typed(text, dtype) for text in texts]
+
+
 def shown(text: str, width: int = CELL_WIDTH) -> str:
     """A cell on one short line, in quotes where its spacing matters."""
+    if len(text) <= width and text.isalnum():
+        return text
     if len(text) > width:
         text = clip(text, width)
     return text if text.isprintable() and not _UNCLEAR(text) else repr(text)

@@ -1,21 +1,27 @@
 """An immutable table. Versions of a table share the columns that did not change."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress, filterfalse
 from operator import itemgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from data_cleaning_env.errors import InvalidAction, TooLarge, listing, quoted
-from data_cleaning_env.lazy import lazy
+from data_cleaning_env.lazy import Memo, lazy
 from data_cleaning_env.settings import DEFAULTS, Settings
 from data_cleaning_env.table.column import Column
 
 T = TypeVar("T")
 
 
-def pick(values: Sequence[T], positions: Sequence[int]) -> tuple[T, ...]:
+def picker(positions: Sequence[int]) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
     # itemgetter returns a bare item, not a tuple, for a single position.
-    return itemgetter(*positions)(values) if len(positions) > 1 else tuple(values[at] for at in positions)
+    return itemgetter(*positions) if len(positions) > 1 else lambda values: tuple(values[at] for at in positions)
+
+
+def pick(values: Sequence[T], positions: Sequence[int]) -> tuple[T, ...]:
+    if type(positions) is range and positions.step == 1:
+        return tuple(values[positions.start : positions.stop])
+    return picker(positions)(values)
 
 
 def check_limit(what: str, size: int, limits: Settings, setting: str) -> None:
@@ -29,8 +35,10 @@ def _repeated_positions(column: Column) -> tuple[int, ...]:
     return tuple(compress(range(len(column.values)), map(repeated.__contains__, column.values)))
 
 
-class Table:
+class Table(Memo):
     """Rows carry ids, which start at 1, rise down the table, and stay the same when other rows are removed."""
+
+    _checked: Settings | None = None
 
     def __init__(
         self, columns: Iterable[Column], row_ids: Sequence[int] | None = None, limits: Settings = DEFAULTS
@@ -69,9 +77,12 @@ class Table:
         dropped = set(positions)
         if not dropped:
             return self
-        kept = [at for at in range(len(self)) if at not in dropped]
-        columns = [Column(column.name, pick(column.values, kept), column.dtype) for column in self.columns]
-        return Table(columns, pick(self.row_ids, kept), self.limits)
+        kept = picker(list(filterfalse(dropped.__contains__, range(len(self)))))
+        if positions is self.__dict__.get("duplicates"):  # every value still appears, and in the same order
+            columns = [column.alike(kept(column.values), column.dtype) for column in self.columns]
+        else:
+            columns = [Column(column.name, kept(column.values), column.dtype) for column in self.columns]
+        return Table(columns, kept(self.row_ids), self.limits)
 
     def same_as(self, other: "Table") -> bool:
         return len(self.columns) == len(other.columns) and all(
@@ -81,12 +92,16 @@ class Table:
 
     def within(self, limits: Settings) -> "Table":
         """The same table, checked against `limits` and bound by them from here on."""
+        if self._checked is limits:
+            return self
         check_limit("The number of rows", len(self), limits, "max_rows")
         check_limit("The number of columns", len(self.columns), limits, "max_columns")
         check_limit("The number of cells", len(self) * len(self.columns), limits, "max_cells")
         check_limit("The length of a cell", self.longest, limits, "max_cell_chars")
         check_limit("The text of the table", self.chars, limits, "max_table_chars")
-        return self if limits is self.limits else Table(self.columns, self.row_ids, limits)
+        table = self if limits is self.limits else Table(self.columns, self.row_ids, limits)
+        table._checked = limits
+        return table
 
     @lazy
     def chars(self) -> int:
