@@ -4,6 +4,7 @@ import json
 import secrets
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from functools import cache
 from typing import Any
 
 import httpx
@@ -13,6 +14,8 @@ from typing_extensions import Self
 from data_cleaning_env.errors import BadRequest, Conflict, Refusal, ServerFull, TooLarge, clip
 
 _REFUSALS = {refusal.status: refusal for refusal in (Refusal, BadRequest, TooLarge, Conflict, ServerFull)}
+# Loading the certificates takes longer than a whole episode, so sessions share them.
+_tls = cache(httpx.create_ssl_context)
 
 
 class HttpSession:
@@ -28,7 +31,7 @@ class HttpSession:
     ) -> None:
         self.session_id = session_id or secrets.token_hex(16)
         sent = {**(headers or {}), "X-Session-Id": self.session_id, "Content-Type": "application/json"}
-        self._http = httpx.Client(base_url=base_url, headers=sent, timeout=timeout_s)
+        self._http = httpx.Client(base_url=base_url, headers=sent, timeout=timeout_s, verify=_tls())
 
     def call(self, method: str, path: str, body: Mapping[str, Any] | None = None) -> httpx.Response:
         # The standard encoder sends NaN as it is, for the server to refuse; orjson would turn it into null.

@@ -11,11 +11,13 @@ from pathlib import Path
 import httpx
 
 from data_cleaning_env.agents.base import action
+from data_cleaning_env.agents.loop import turns
+from data_cleaning_env.agents.rules import RuleAgent
 from data_cleaning_env.operations import OPERATIONS
 from data_cleaning_env.table import Column, Table
 
 ROOT = Path(__file__).parent.parent
-__all__ = ["ROOT", "action", "apply", "serving", "table", "visitor"]
+__all__ = ["ROOT", "action", "apply", "rule_agent_sees", "serving", "table", "visitor"]
 
 
 @contextmanager
@@ -49,3 +51,10 @@ def visitor(url, address):
     client = httpx.Client(base_url=url, headers={"X-Forwarded-For": address})
     client.event_hooks["response"] = [lambda _: client.cookies.clear()]
     return client
+
+
+def rule_agent_sees(client, fields, after_reset=lambda: None):
+    """The observations of an episode that the rule agent plays through a typed client."""
+    first = client.reset(**fields).observation.model_dump()
+    after_reset()
+    return [seen for _, seen in turns(RuleAgent(), first, lambda move: client.step(move).observation.model_dump())]

@@ -17,13 +17,13 @@ from data_cleaning_env import (
     DataCleaningHttpClient,
     DataCleaningObservation,
 )
-from data_cleaning_env.agents.loop import local_turns, turns
+from data_cleaning_env.agents.loop import local_turns
 from data_cleaning_env.agents.rules import RuleAgent
 from data_cleaning_env.episode import Episode
 from data_cleaning_env.tasks import CLASSIC, TASKS, ResetRequest
 from data_cleaning_env.wire import ObservationFields
 
-from support import action, visitor
+from support import action, rule_agent_sees, visitor
 
 IMPUTE = {"action": {"operation": "impute_mean"}}
 
@@ -109,9 +109,7 @@ def test_64_clients_at_once_see_what_each_would_see_alone(url, open_client):
 
     def together(fields):
         with open_client(url) as client:
-            first = client.reset(**fields).observation.model_dump()
-            all_started.wait()
-            return [seen for _, seen in turns(RuleAgent(), first, lambda a: client.step(a).observation.model_dump())]
+            return rule_agent_sees(client, fields, all_started.wait)
 
     def alone(fields):
         return json.loads(json.dumps([seen for _, seen in local_turns(RuleAgent(), Episode(ResetRequest(**fields)))]))

@@ -1,10 +1,12 @@
 """Episode routes on bare ASGI. A framework's routing and dependency layers cost more than a cleaning step does."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import orjson
 from pydantic import BaseModel
@@ -14,7 +16,7 @@ from starlette.types import Receive, Scope, Send
 
 from data_cleaning_env.errors import BadRequest, Refusal, ServerFull
 from data_cleaning_env.server.service import Service
-from data_cleaning_env.server.sessions import Session
+from data_cleaning_env.server.sessions import Session, new_id
 from data_cleaning_env.table.table import check_limit
 
 COOKIE = "data_cleaning_session"
@@ -68,6 +70,11 @@ class Call:
         if name is None:
             return store.at_address(self.address) or Session()
         return store.get(name) or Session(name)
+
+    def fresh_id(self) -> str:
+        # A load balancer names the key it routed by, and finds it again at the front of the id.
+        route = self.headers.get(b"x-session-route", b"").decode("latin-1")
+        return f"{quote(route, safe=':')[:64]}~{new_id()}" if route else new_id()
 
     async def json(self) -> dict[str, Any]:
         return await self.service.parse(self.body) if self.body else {}
@@ -123,6 +130,8 @@ class Dispatcher:
             reply = Reply(orjson.dumps(refusal_body(refusal)), wait, refusal.status)
         finally:
             self._uploading -= held
+        # Yielding lets the loop do all the waiting steps and then all the writes, which keeps the CPU's caches warm.
+        await asyncio.sleep(0)
         headers = [(b"content-type", reply.media_type), (b"content-length", b"%d" % len(reply.body)), *reply.headers]
         await send({"type": "http.response.start", "status": reply.status, "headers": headers})
         await send({"type": "http.response.body", "body": reply.body})

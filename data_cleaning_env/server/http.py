@@ -2,7 +2,6 @@
 
 import re
 from typing import Any
-from urllib.parse import quote
 
 import orjson
 from pydantic import BaseModel, Field
@@ -13,7 +12,7 @@ from data_cleaning_env.episode import Episode
 from data_cleaning_env.errors import BadRequest, Conflict
 from data_cleaning_env.server.calls import COOKIE, Call, Reply, Route
 from data_cleaning_env.server.service import SMALL
-from data_cleaning_env.server.sessions import GONE, Session, new_id
+from data_cleaning_env.server.sessions import GONE, Session
 from data_cleaning_env.table.writing import to_csv
 from data_cleaning_env.tasks import CLASSIC, ResetRequest
 from data_cleaning_env.wire import ObservationFields, StepReply, StepRequest, step_reply
@@ -37,16 +36,10 @@ def render_reply(episode: Episode) -> bytes:
     return orjson.dumps(step_reply(episode.observe()))
 
 
-def _fresh_id(call: Call) -> str:
-    # A load balancer names the key it routed by, and finds it again at the front of the id.
-    route = call.headers.get(b"x-session-route", b"").decode("latin-1")
-    return f"{quote(route, safe=':')[:64]}~{new_id()}" if route else new_id()
-
-
 async def reset(call: Call) -> Reply:
     """Start an episode. The reply names its session in the X-Session-Id header and in a cookie."""
     fields, name = await call.json(), call.session_id
-    session = call.session if name else Session(_fresh_id(call))
+    session = call.session if name else Session(call.fresh_id())
     body = await call.service.reset(session, fields, render_reply)
     if name is None:
         call.service.store.link_address(session, call.address)

@@ -19,6 +19,17 @@ DEFAULT_PORT = 7860
 _PING_SECONDS = 20
 
 
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, app: App) -> None:
+        super().__init__(config)
+        self._service = app.service
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn waits for HTTP calls in flight, but closes WebSockets at once.
+        await self._service.drain()
+        await super().shutdown(sockets)
+
+
 def _server(app: App, log_level: str) -> uvicorn.Server:
     settings = app.service.settings
     config = uvicorn.Config(
@@ -36,7 +47,7 @@ def _server(app: App, log_level: str) -> uvicorn.Server:
         ws_ping_interval=_PING_SECONDS,
         ws_ping_timeout=None,
     )
-    return uvicorn.Server(config)
+    return _Server(config, app)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -49,6 +49,13 @@ class Service:
             return work()
         return await asyncio.get_running_loop().run_in_executor(self._lanes[size > LARGE], work)
 
+    async def drain(self) -> None:
+        """Wait until the work that is queued now has been done and answered."""
+        # A large call goes through its lane twice, to be parsed and then to be run.
+        for _ in range(2):
+            await asyncio.gather(*(self.offload(size + 1, int) for size in (SMALL, LARGE)))
+            await asyncio.sleep(0.05)
+
     async def parse(self, raw: bytes | str) -> dict[str, Any]:
         if len(raw) * _BYTES_PER_INPUT_BYTE <= SMALL:
             return _parse(raw)

@@ -26,7 +26,7 @@ class Column(Memo):
         self.dtype = dtype
 
     def alike(self, values: tuple[str, ...], dtype: Dtype) -> "Column":
-        """A column that the caller knows to have the same distinct values in the same order. It keeps their statistics."""
+        """A column known to have the same distinct values in the same order. It keeps their statistics."""
         column, known = Column(self.name, values, dtype), self.__dict__
         column.__dict__.update({name: known[name] for name in _OF_DISTINCT_VALUES if name in known})
         return column
