@@ -37,6 +37,17 @@ def _parse(raw: bytes | str) -> dict[str, Any]:
     return value
 
 
+def _parse_large(raw: bytes | str, settings: Settings) -> dict[str, Any]:
+    # Parsed, many tiny values take thirty times their size. Only long strings (tables) may make input this large.
+    if len(raw) > settings.max_action_bytes:
+        unescaped = (raw.encode() if isinstance(raw, str) else raw).replace(b"\\\\", b"").replace(b'\\"', b"")
+        *pieces, rest = unescaped.split(b'"', settings.max_action_bytes // 8)
+        structure = sum(map(len, pieces[::2])) + len(rest)
+        check_limit("The size of the input, apart from its longest texts,", structure, settings, "max_action_bytes")
+        del unescaped, pieces, rest
+    return _parse(raw)
+
+
 class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -57,10 +68,11 @@ class Service:
             await asyncio.sleep(0.05)
 
     async def parse(self, raw: bytes | str) -> dict[str, Any]:
+        if len(raw) > self.settings.max_body_bytes:
+            check_limit("The size of the input", len(raw), self.settings, "max_body_bytes")
         if len(raw) * _BYTES_PER_INPUT_BYTE <= SMALL:
             return _parse(raw)
-        check_limit("The size of the input", len(raw), self.settings, "max_body_bytes")
-        return await self.offload(len(raw) * _BYTES_PER_INPUT_BYTE, lambda: _parse(raw))
+        return await self.offload(len(raw) * _BYTES_PER_INPUT_BYTE, lambda: _parse_large(raw, self.settings))
 
     async def in_turn(self, session: Session, size: int, work: Callable[[], T], settle: Callable[[T], None]) -> T:
         """Run `work` after the session's earlier calls, and then `settle`, on the event loop, before any later one."""
