@@ -10,14 +10,15 @@ from pathlib import Path
 
 from data_cleaning_env.evaluation.evaluator import play_aloud
 from data_cleaning_env.evaluation.options import add_model_options, between, chosen_model, http_url
+from data_cleaning_env.evaluation.plan import Plan
 from data_cleaning_env.evaluation.playing import Player
 from data_cleaning_env.evaluation.runs import Run, new_folder
 from data_cleaning_env.server.launch import running
-from data_cleaning_env.tasks import CLASSIC, TASKS
+from data_cleaning_env.tasks import TASKS
 from data_cleaning_env.tasks.classic import DEFAULT_SEED
 
 DEADLINE_SECONDS = 18 * 60.0  # The evaluator allows 20 minutes.
-DEFAULT_TASKS = [*CLASSIC, *[task.id for task in TASKS.values() if task.family == "generated"]]
+DEFAULT_TASKS = ("classic", "generated")
 log = logging.getLogger("data_cleaning_env")
 
 
@@ -44,20 +45,19 @@ def start_logging(path: Path) -> None:
 def main() -> int:
     args = parse_arguments()
     model = chosen_model(args, deadline=time.monotonic() + args.deadline)
-    tasks = list(dict.fromkeys(args.task or DEFAULT_TASKS))
+    plan = Plan.of(args.task or DEFAULT_TASKS, 1, DEFAULT_SEED)
     folder = new_folder(args.outputs / "evals", "inference")
     start_logging(args.outputs / "logs" / f"{folder.name}.log")
-    settings = {"agent": "llm", "model": model.describe(), "tasks": dict.fromkeys(tasks, 1), "split": "test"}
-    run = Run.begin(folder, {**settings, "first_seed": DEFAULT_SEED})
+    run = Run.begin(folder, plan.settings(Player("llm", model, args.url)))
     with nullcontext(args.url) if args.url else running() as url:
-        for task in tasks:
-            split = {"split": "test"} if "split" in TASKS[task].options else {}
-            run.add(play_aloud(Player("llm", model, url), {"task": task, "seed": DEFAULT_SEED, **split}))
+        for fields in plan.resets():
+            run.add(play_aloud(Player("llm", model, url), fields))
             run.save_summary()
     failures = [result.failure.source for result in run.results if result.failure]
-    log.info("%d of %d tasks have a score. Results are in %s", len(tasks) - len(failures), len(tasks), folder)
+    scored = len(run.results) - len(failures)
+    log.info("%d of %d tasks have a score. Results are in %s", scored, len(run.results), folder)
     # Stopping at the deadline with some tasks scored is how a slow model's run is meant to end.
-    return int(len(failures) == len(tasks) or any(source != "deadline" for source in failures))
+    return int(not scored or any(source != "deadline" for source in failures))
 
 
 if __name__ == "__main__":

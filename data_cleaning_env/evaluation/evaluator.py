@@ -42,7 +42,8 @@ def play_aloud(player: Player, fields: Mapping[str, Any]) -> Trajectory:
 
     def show(action: Action, seen: Observation) -> None:
         rewards.append(_number(seen["reward"]))
-        written = _field(json.dumps(action, separators=(",", ":")).replace(" ", "\\u0020"))
+        given = {key: part for key, part in action.items() if part}
+        written = _field(json.dumps(given, separators=(",", ":")).replace(" ", "\\u0020"))
         result = f"reward={rewards[-1]} done={_flag(seen['done'])} error={_field(seen['error'] or 'null')}"
         _say(f"[STEP] step={len(rewards)} action={written} {result}")
 

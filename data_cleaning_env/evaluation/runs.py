@@ -3,9 +3,10 @@
 import os
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -15,7 +16,8 @@ from data_cleaning_env.evaluation.summary import Result, summarize
 from data_cleaning_env.trajectories import Trajectory, check_version, read_trajectories
 
 FORMAT, VERSION = "data-cleaning-run", 1
-SETTINGS, EPISODES, FAILURES, SUMMARY = "run.json", "episodes.jsonl", "failures.jsonl", "summary.json"
+SETTINGS, EPISODES, FAILURES = "run.json", "episodes.jsonl", "failures.jsonl"
+SUMMARY, REPORT = "summary.json", "report.html"
 
 
 def new_folder(parent: Path, name: str) -> Path:
@@ -31,14 +33,22 @@ def new_folder(parent: Path, name: str) -> Path:
     return folder
 
 
-def _draft(path: Path) -> Path:
-    return path.with_name(f"{path.name}.part")
+@contextmanager
+def drafted(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, so that an error or a kill leaves the old one."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A kill leaves the old file or the new one, never half of one."""
-    _draft(path).write_bytes(content)
-    _draft(path).replace(path)
+    with drafted(path) as file:
+        file.write(content)
 
 
 def _json(value: object) -> bytes:
@@ -77,7 +87,7 @@ class Run:
         """Start a run in an empty folder, or take up the one that is there if its settings are the same."""
         wanted, path = orjson.loads(_json({**settings, "release": __version__})), folder / SETTINGS
         if not path.exists():
-            if any((folder / name).exists() for name in (EPISODES, FAILURES, SUMMARY, "report.html")):
+            if any((folder / name).exists() for name in (EPISODES, FAILURES, SUMMARY, REPORT)):
                 raise Conflict(f"{folder} holds results but no {SETTINGS}. Choose another folder.")
             write_whole(path, _json({"format": FORMAT, "version": VERSION, "settings": wanted}))
         run = cls(folder)

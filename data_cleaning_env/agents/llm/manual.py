@@ -34,7 +34,7 @@ def _inline(schema: Schema, definitions: Schema) -> Schema:
 
 
 @cache
-def _parameters(name: str) -> Schema:
+def parameters(name: str) -> Schema:
     schema = OPERATIONS[name].schema
     return _inline(schema, schema.get("$defs", {}))
 
@@ -52,7 +52,7 @@ def _shape(schema: Schema) -> str:
     return "{text: text}" if kind == "object" else _TYPE_WORDS.get(kind, kind)
 
 
-def _note(name: str, schema: Schema) -> str:
+def note(name: str, schema: Schema) -> str:
     inner = schema.get("items", {}).get("properties", {}).values()
     return " ".join([f"{name}: {_shape(schema)}.", *[part.get("description", "") for part in (schema, *inner)]]).strip()
 
@@ -61,18 +61,18 @@ def _note(name: str, schema: Schema) -> str:
 def system_prompt(operations: tuple[str, ...]) -> str:
     """Each operation with its parameters. A parameter that several share is explained once."""
     notes = {
-        name: [_note(key, part) for key, part in _parameters(name)["properties"].items() if key != "column"]
+        name: [note(key, part) for key, part in parameters(name)["properties"].items() if key != "column"]
         for name in operations
     }
-    uses = Counter(note for listed in notes.values() for note in listed)
+    uses = Counter(text for listed in notes.values() for text in listed)
     lines = [_INTRODUCTION]
     for name in operations:
-        schema = _parameters(name)
+        schema = parameters(name)
         required = schema.get("required", [])
         arguments = [*required, *[f"{key}?" for key in schema["properties"] if key not in required]]
         lines.append(f"- {name}({', '.join(arguments)}): {OPERATIONS[name].description}")
-        lines += [f"  {note}" for note in notes[name] if uses[note] == 1]
-    if shared := [f"  {note}" for note, times in uses.items() if times > 1]:
+        lines += [f"  {text}" for text in notes[name] if uses[text] == 1]
+    if shared := [f"  {text}" for text, times in uses.items() if times > 1]:
         lines += ["Shared parameters:", *shared]
     return "\n".join(lines)
 
@@ -93,7 +93,7 @@ def reply_schema(operations: Sequence[str], columns: Sequence[str]) -> Schema:
     column = {"type": "string", **({"enum": list(columns)} if len(columns) <= _MAX_LISTED_COLUMNS else {})}
     choices = []
     for name in operations:
-        schema = _bare(_parameters(name))
+        schema = _bare(parameters(name))
         params, needed = schema["properties"], schema.get("required", [])
         fields: Schema = {"action_type": {"type": "string", "enum": [name]}}
         required = ["action_type", *(["column"] if "column" in needed else [])]

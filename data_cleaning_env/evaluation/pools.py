@@ -1,0 +1,105 @@
+"""Where episodes are played: on threads, on processes or on Ray. Each yields them as they finish."""
+
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from importlib.util import find_spec
+from itertools import islice
+from multiprocessing.pool import ThreadPool
+from threading import Event, Thread
+from typing import Any
+
+from data_cleaning_env import __version__
+from data_cleaning_env.errors import Refusal, clip
+from data_cleaning_env.evaluation.playing import Player
+from data_cleaning_env.trajectories import Trajectory
+
+Fields = Mapping[str, Any]
+# A worker takes about this long to start, so a run that is over by then does without.
+_START_SECONDS = 1.0
+_RAY_RETRIES = 5
+
+
+def on_threads(player: Player, resets: Sequence[Fields], workers: int, stop: Event) -> Iterator[Trajectory]:
+    """For episodes that mostly wait. These threads are daemons, so Ctrl-C does not wait for a provider."""
+
+    def play(fields: Fields) -> Trajectory | None:
+        return None if stop.is_set() else player.play(fields)
+
+    with ThreadPool(workers) as pool:
+        yield from filter(None, pool.imap_unordered(play, resets))
+
+
+def _start_worker() -> None:
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=leave_with_parent, daemon=True).start()
+
+
+def on_processes(player: Player, resets: Sequence[Fields], workers: int, stop: Event) -> Iterator[Trajectory]:
+    """For episodes that mostly compute."""
+    left, began = iter(resets), time.monotonic()
+    for fields in left:
+        yield player.play(fields)
+        if stop.is_set():
+            return
+        if workers > 1 and time.monotonic() - began > _START_SECONDS:
+            break
+    else:
+        return
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker) as pool:
+        running: set[Future[Trajectory]] = set()
+        try:
+            while True:
+                if not stop.is_set():
+                    running |= {pool.submit(player.play, fields) for fields in islice(left, 2 * workers - len(running))}
+                if not running:
+                    return
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        except BrokenProcessPool:
+            raise Refusal("A worker process died, perhaps for want of memory. Try fewer --workers.") from None
+
+
+def _play_on_ray(player: Player, fields: Fields, release: str) -> Trajectory:
+    if release != __version__:
+        raise RuntimeError(f"A Ray worker has release {__version__} of the package, and the driver has {release}.")
+    return player.play(fields)
+
+
+def on_ray(
+    player: Player, resets: Sequence[Fields], workers: int | None, stop: Event, address: str
+) -> Iterator[Trajectory]:
+    """One Ray task for each episode. Ray places them, and plays one again if its worker dies."""
+    if not find_spec("ray"):
+        raise Refusal("--ray needs Ray. Install this package with its extra: pip install '.[ray]'")
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    import ray
+
+    ray.init(address, log_to_driver=False, **({"include_dashboard": False} if address == "local" else {}))
+    try:
+        # An episode that waits for a model needs only a sliver of a core.
+        task = ray.remote(num_cpus=0.1 if player.model else 1, max_retries=_RAY_RETRIES)(_play_on_ray)
+        left = iter(resets)
+        running: list[Any] = []
+        while True:
+            # Twice the cores keeps every node busy, and shows an autoscaler that there is demand.
+            room = (workers or 2 * int(ray.cluster_resources().get("CPU", 1))) - len(running)
+            if not stop.is_set():
+                running += [task.remote(player, fields, __version__) for fields in islice(left, max(0, room))]
+            if not running:
+                return
+            done, running = ray.wait(running)
+            yield from ray.get(done)
+    except ray.exceptions.RayError as error:
+        raise Refusal(f"Ray could not play an episode: {clip(str(error).strip().splitlines()[-1], 300)}") from None
+    finally:
+        ray.shutdown()
