@@ -1,0 +1,1 @@
+"""Speed and load benchmarks. Run `python -m benchmarks` from the project's root."""
