@@ -1,0 +1,84 @@
+"""Decimal commas. They belong to how a file was saved, so every agent and recipe gets points instead."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from data_cleaning_env.errors import listing, quoted
+from data_cleaning_env.table.column import Column
+
+# One number, with at most a sign, a currency or a short unit around it.
+_NUMBER = re.compile(
+    r"(?P<before>[-+−( $€£¥₹]{0,4}|(?:[A-Z]{3}|R\$|kr\.?) -?)"
+    r"(?P<digits>[0-9](?:[0-9.,'’ \u00a0\u202f]{0,60}[0-9])?)"
+    r"(?P<after>[eE][-+]?[0-9]{1,3}|[ \u00a0]?[^0-9,]{0,12})"
+).fullmatch
+_GROUPS = r"[1-9][0-9]{0,2}(?:[%s'’ \u00a0\u202f][0-9]{3})+"
+_COMMA = re.compile(rf"(?:[0-9]+|{_GROUPS % '.'})(?:,[0-9]+)?").fullmatch
+_POINT = re.compile(rf"(?:[0-9]+|{_GROUPS % ','})(?:\.[0-9]+)?").fullmatch
+_TO_POINT = str.maketrans(",", ".", ".'’ \u00a0\u202f")
+_HAS_MARK = re.compile(r"[0-9][.,][0-9]").search
+_DIGIT_COMMA = re.compile(r",(?<=[0-9],)[0-9]").search
+
+
+class Evidence(NamedTuple):
+    """A column's distinct numbers, by the decimal mark they can have."""
+
+    comma: list[str]
+    point: list[str]
+    either: list[str]  # 1,234 and 1.234
+
+
+def _evidence(column: Column) -> Evidence:
+    found, other = Evidence([], [], []), 0
+    for text in column.distinct:
+        number = _NUMBER(text.strip())
+        if not number:
+            other += "," in text or bool(_HAS_MARK(text))
+        elif _HAS_MARK(digits := number["digits"]):
+            comma, point = _COMMA(digits), _POINT(digits)
+            if comma and point:
+                found.either.append(text)
+            elif comma and "," in digits:
+                found.comma.append(text)
+            elif point:
+                found.point.append(text)
+            elif comma:
+                found.either.append(text)  # 1.234.567, which may as well be a code
+            else:
+                other += 1
+    # Among lists such as 1,2,3 or versions such as 1.2.3, neither mark is a decimal one.
+    return found if other * 4 <= sum(map(len, found)) else Evidence([], [], [])
+
+
+def _pointed(text: str) -> str:
+    number = _NUMBER(text.strip())
+    return text.replace(number["digits"], number["digits"].translate(_TO_POINT), 1) if number else text
+
+
+def with_decimal_points(columns: Sequence[Column], mark: str | None, separator: str, notes: list[str]) -> list[Column]:
+    """The columns with points for decimal commas. With no `mark`, the numbers that can be read only one way decide."""
+    if mark == "." or not (mark or any(_DIGIT_COMMA("\n".join(column.distinct)) for column in columns)):
+        return list(columns)
+    evidence = [_evidence(column) for column in columns]
+    votes = {"," if len(e.comma) > len(e.point) else "." for e in evidence if e.comma or e.point}
+    result, converted = [], []
+    for column, (comma, point, either) in zip(columns, evidence, strict=True):
+        texts = comma + either
+        if not mark:
+            commas = len(comma) > len(point) or (not point and votes == {","})
+            # 1.234 is a thousand only beside a number such as 1.234,5 that groups with points.
+            grouped = not point and any("." in text.partition(",")[0] for text in comma)
+            texts = [text for text in texts if "," in text or grouped] if commas else []
+            unsure = set(either).difference(texts) if commas or (not votes and separator == ";") else ()
+            if unsure:
+                notes.append(
+                    f"In {quoted(column.name)}, {quoted(min(unsure))} may hold a decimal mark or a thousands mark. "
+                    "Such numbers were read as they are. Name the decimal mark with --decimal."
+                )
+        if texts:
+            converted.append(column.name)
+        result.append(column.mapped({text: _pointed(text) for text in texts}))
+    if converted:
+        notes.append(f"Read decimal commas as points in: {listing(converted, 10)}. To keep them: --decimal '.'")
+    return result
