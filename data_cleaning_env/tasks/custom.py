@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from data_cleaning_env.errors import BadRequest
-from data_cleaning_env.tasks.alignment import align
 from data_cleaning_env.grading.repair import QualityReferee, TruthReferee
 from data_cleaning_env.operations import GENERAL
 from data_cleaning_env.settings import Settings
 from data_cleaning_env.table import Table
 from data_cleaning_env.table.reading import Document, read_text
+from data_cleaning_env.tasks.alignment import align
 from data_cleaning_env.tasks.request import ResetRequest
 from data_cleaning_env.tasks.task import Setup, Task
 

@@ -38,7 +38,7 @@ def read_bytes(data: bytes, name: str = "", limits: Settings = DEFAULTS, hints: 
     except (LookupError, UnicodeError):
         raise BadRequest(f"The file cannot be read as {quoted(encoding)}. Name its encoding (--encoding).") from None
     document = read_text(text, name, limits, hints)
-    if not hints.encoding and not encoding.lower().startswith("utf"):
+    if not (hints.encoding or text.isascii() or encoding.lower().startswith("utf")):
         document.notes.insert(0, f"Read the text as {encoding}. If accents look wrong, name another (--encoding).")
     return document
 

@@ -17,6 +17,7 @@ _GROUPS = r"[1-9][0-9]{0,2}(?:[%s'’ \u00a0\u202f][0-9]{3})+"
 _COMMA = re.compile(rf"(?:[0-9]+|{_GROUPS % '.'})(?:,[0-9]+)?").fullmatch
 _POINT = re.compile(rf"(?:[0-9]+|{_GROUPS % ','})(?:\.[0-9]+)?").fullmatch
 _TO_POINT = str.maketrans(",", ".", ".'’ \u00a0\u202f")
+_PAIR = re.compile(r"([1-9][0-9]*),([1-9][0-9]*)").fullmatch
 _HAS_MARK = re.compile(r"[0-9][.,][0-9]").search
 _DIGIT_COMMA = re.compile(r",(?<=[0-9],)[0-9]").search
 
@@ -51,6 +52,12 @@ def _evidence(column: Column) -> Evidence:
     return found if other * 4 <= sum(map(len, found)) else Evidence([], [], [])
 
 
+def _could_be_list(text: str) -> bool:
+    """Whether the text could name two things by number, as 2,5 could."""
+    pair = _PAIR(text)
+    return pair is not None and int(pair[1]) < int(pair[2])
+
+
 def _pointed(text: str) -> str:
     number = _NUMBER(text.strip())
     return text.replace(number["digits"], number["digits"].translate(_TO_POINT), 1) if number else text
@@ -67,6 +74,9 @@ def with_decimal_points(columns: Sequence[Column], mark: str | None, separator: 
         texts = comma + either
         if not mark:
             commas = len(comma) > len(point) or (not point and votes == {","})
+            if separator == ",":
+                # Decimal commas are rare in such a file, so the column must show them itself, beyond doubt.
+                commas = votes == {","} and len(comma) > len(either) and not all(map(_could_be_list, comma))
             # 1.234 is a thousand only beside a number such as 1.234,5 that groups with points.
             grouped = not point and any("." in text.partition(",")[0] for text in comma)
             texts = [text for text in texts if "," in text or grouped] if commas else []

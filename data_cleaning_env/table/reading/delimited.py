@@ -33,7 +33,9 @@ def _chunks(text: str, limits: Settings) -> Iterator[io.StringIO]:
     while start < len(text):
         found = _LINE_END.search(text, start + _CHUNK_CHARS)
         end = found.end() if found else len(text)
-        check_limit("The length of a line", (end - start - _CHUNK_CHARS) // limits.max_columns, limits, "max_cell_chars")
+        check_limit(
+            "The length of a line", (end - start - _CHUNK_CHARS) // limits.max_columns, limits, "max_cell_chars"
+        )
         yield io.StringIO(text[start:end], newline="")
         start = end
 
@@ -41,10 +43,9 @@ def _chunks(text: str, limits: Settings) -> Iterator[io.StringIO]:
 def _sample(head: str, separator: str) -> list[Row]:
     """The first rows that are not empty, up to any that this separator cannot explain."""
     rows: list[Row] = []
-    quoting = csv.QUOTE_NONE if separator == "\t" and '\t"' not in head and '"\t' not in head else csv.QUOTE_MINIMAL
     lines = io.StringIO(head, newline="")
     with suppress(csv.Error):
-        reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         rows.extend(islice(filter(None, reader), _SAMPLE_ROWS))
     return rows
 
@@ -130,8 +131,7 @@ def read_delimited(text: str, limits: Settings, hints: Hints) -> Document:
         document = assemble(_batches(text, limits, separator, spaced, quotes=False), limits, hints)
         document.notes.append("The quotes in this file do not pair up around cells, so they were read as text.")
     columns = [column.mapped(unmarked(column.distinct)) for column in document.table.columns]
-    mark = hints.decimal or (None if separator in "\t;|" else ".")
-    document.table = Table(with_decimal_points(columns, mark, separator, document.notes), None, limits)
+    document.table = Table(with_decimal_points(columns, hints.decimal, separator, document.notes), None, limits)
     for name in document.table.by_name:
         heading = document.headings.get(name, name)
         if plain := unmarked([heading]):

@@ -29,7 +29,9 @@ _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 _ZEROS = re.compile(r"(?:#,##)?(0+)(?:\.(0+))?")
 _MASK = re.compile(r"0+(?:\\?[- ]0+)+")
 _FORMULA = re.compile(rb"<f[ >]")
-_UNCOMPUTED = re.compile(rb'<c r="([A-Z0-9]{2,10})"(?![^<>]{0,99}t="str")[^<>]{0,99}><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
+_UNCOMPUTED = re.compile(
+    rb'<c r="([A-Z0-9]{2,10})"(?![^<>]{0,99}t="str")[^<>]{0,99}><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def _number(value: float, style: str) -> str:
