@@ -1,3 +1,86 @@
-from fastapi import APIRouter
+"""OpenEnv's Task API."""
 
-router = APIRouter(tags=["Task API"])
+from typing import Any, TypeVar
+
+import orjson
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from data_cleaning_env import ENV_NAME, splits
+from data_cleaning_env.errors import BadRequest, Refusal, explain
+from data_cleaning_env.server.calls import Call, Reply, Route
+
+
+class SplitRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    split: str = Field(examples=list(splits.SIZES))
+
+
+class TaskRequest(SplitRequest):
+    index: int
+
+
+class RangeRequest(SplitRequest):
+    start: int | None = Field(None, examples=[0])
+    stop: int | None = Field(None, examples=[3])
+
+
+router = APIRouter()
+R = TypeVar("R", bound=SplitRequest)
+
+
+async def _read(call: Call, model: type[R]) -> R:
+    try:
+        return model.model_validate(await call.json())
+    except ValidationError as error:
+        raise BadRequest(explain(error, model)) from None
+
+
+def _json(value: Any) -> Reply:
+    return Reply(orjson.dumps(value))
+
+
+async def list_environments(call: Call) -> Reply:
+    """The one environment that this server has."""
+    return _json([ENV_NAME])
+
+
+async def list_splits(call: Call) -> Reply:
+    """The splits of the generated tasks."""
+    return _json([{"name": split, "type": split} for split in splits.SIZES])
+
+
+async def list_tasks(call: Call) -> Reply:
+    """The first thousand tasks of a split. Each is the body of the /reset that starts it."""
+    return _json({"tasks": splits.list_tasks((await _read(call, SplitRequest)).split), "env_name": ENV_NAME})
+
+
+async def num_tasks(call: Call) -> Reply:
+    """The size of a split."""
+    return _json({"num_tasks": splits.num_tasks((await _read(call, SplitRequest)).split)})
+
+
+async def get_task(call: Call) -> Reply:
+    """One task. An index outside the split is a 400."""
+    request = await _read(call, TaskRequest)
+    try:
+        return _json({"task": splits.get_task(request.split, request.index)})
+    except IndexError as error:
+        raise Refusal(str(error)) from None
+
+
+async def get_task_range(call: Call) -> Reply:
+    """Up to a thousand tasks, between the bounds of a Python slice."""
+    request = await _read(call, RangeRequest)
+    return _json({"tasks": splits.get_task_range(request.split, request.start, request.stop)})
+
+
+ROUTES = (
+    Route("GET", "/list_environments", list_environments),
+    Route("GET", f"/{ENV_NAME}/splits", list_splits),
+    Route("POST", f"/{ENV_NAME}/tasks", list_tasks, SplitRequest),
+    Route("POST", f"/{ENV_NAME}/num_tasks", num_tasks, SplitRequest),
+    Route("POST", f"/{ENV_NAME}/task", get_task, TaskRequest),
+    Route("POST", f"/{ENV_NAME}/task_range", get_task_range, RangeRequest),
+)

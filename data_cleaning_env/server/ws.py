@@ -6,11 +6,13 @@ from time import perf_counter
 from typing import Any
 
 import orjson
+from starlette.datastructures import QueryParams
 from starlette.types import Receive, Send
 
 from data_cleaning_env.episode import Episode
 from data_cleaning_env.errors import BadRequest, Refusal, ServerFull
 from data_cleaning_env.server.calls import RETRY_SECONDS
+from data_cleaning_env.server.mcp.openenv_client import STEP_TYPES, answer_step, named_session
 from data_cleaning_env.server.service import Service
 from data_cleaning_env.server.sessions import Session
 from data_cleaning_env.wire import step_reply
@@ -36,6 +38,8 @@ async def _answer(service: Service, session: Session, frame: dict[str, Any], siz
     if len(frame) > 1 + ("data" in frame) or not (data is None or isinstance(data, dict)):
         raise BadRequest("A frame has a `type` and, as an object, its `data`.")
     if kind == "step":
+        if data and "type" in data and data["type"] in STEP_TYPES:
+            return await answer_step(service, session, data, size)
         return await service.step(session, data or {}, _render, size)
     if kind == "reset":
         return await service.reset(session, data or {}, _render)
@@ -44,6 +48,7 @@ async def _answer(service: Service, session: Session, frame: dict[str, Any], siz
 
 async def serve_socket(service: Service, receive: Receive, send: Send, query: bytes = b"") -> None:
     session, timer = Session(connected=True), service.metrics.timer
+    shared = QueryParams(query).get("session_id") if query else None
     await receive()
     # ASGI servers report a send to a peer that has left as OSError.
     with suppress(OSError):
@@ -63,6 +68,8 @@ async def serve_socket(service: Service, receive: Receive, send: Send, query: by
                     if (kind := frame["type"]) == "close":
                         await send({"type": "websocket.close"})
                         return
+                    if shared:
+                        session = named_session(service, shared)
                     reply = await _answer(service, session, frame, len(raw))
                 except Refusal as refusal:
                     reply, status = _error(refusal), refusal.status
@@ -72,4 +79,4 @@ async def serve_socket(service: Service, receive: Receive, send: Send, query: by
                 await send({"type": "websocket.send", "text": reply.decode()})
                 timer("ws", kind, status)(perf_counter() - began)
         finally:
-            service.store.remove(session)
+            service.store.remove(named_session(service, shared) if shared else session)
