@@ -32,6 +32,9 @@ class ScoreRubric(Rubric):
     kind of error. A child's `last_score` is None unless the latest observation has that part.
     """
 
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+
     def forward(self, action: Any, observation: Any) -> float:
         self.reset()
         for path, _ in _parts(observation):

@@ -29,8 +29,8 @@ def tool_text(observation: Observation) -> str:
 
     It never holds the step's reward: a dense one would tell the model which guesses match the hidden truth.
     """
-    error = observation["error"]
-    lines = [f"Invalid action. {error}" if error else observation["metadata"]["result"]["text"]]
+    error, result = observation["error"], observation["metadata"].get("result")
+    lines = [f"Invalid action. {error}" if error else result["text"] if result else "Applied."]
     if observation["done"]:
         return "\n".join([*lines, f"Done, with score {observation['score']:.4g}."])
     # A classic task ends when its list is empty, and one repair can add to the list.
