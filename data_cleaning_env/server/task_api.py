@@ -76,11 +76,12 @@ async def get_task_range(call: Call) -> Reply:
     return _json({"tasks": splits.get_task_range(request.split, request.start, request.stop)})
 
 
+_DOCS = {"tags": ["Task API"]}
 ROUTES = (
-    Route("GET", "/list_environments", list_environments),
-    Route("GET", f"/{ENV_NAME}/splits", list_splits),
-    Route("POST", f"/{ENV_NAME}/tasks", list_tasks, SplitRequest),
-    Route("POST", f"/{ENV_NAME}/num_tasks", num_tasks, SplitRequest),
-    Route("POST", f"/{ENV_NAME}/task", get_task, TaskRequest),
-    Route("POST", f"/{ENV_NAME}/task_range", get_task_range, RangeRequest),
+    Route("GET", "/list_environments", list_environments, openapi=_DOCS),
+    Route("GET", f"/{ENV_NAME}/splits", list_splits, openapi=_DOCS),
+    Route("POST", f"/{ENV_NAME}/tasks", list_tasks, SplitRequest, openapi=_DOCS),
+    Route("POST", f"/{ENV_NAME}/num_tasks", num_tasks, SplitRequest, openapi=_DOCS),
+    Route("POST", f"/{ENV_NAME}/task", get_task, TaskRequest, openapi=_DOCS),
+    Route("POST", f"/{ENV_NAME}/task_range", get_task_range, RangeRequest, openapi=_DOCS),
 )

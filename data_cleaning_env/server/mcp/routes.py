@@ -154,4 +154,5 @@ async def end_mcp_session(call: Call) -> Reply:
     return Reply(b"{}")
 
 
-ROUTES = (Route("POST", "/mcp", mcp), Route("DELETE", "/mcp", end_mcp_session))
+_DOCS = {"tags": ["MCP"]}
+ROUTES = (Route("POST", "/mcp", mcp, openapi=_DOCS), Route("DELETE", "/mcp", end_mcp_session, openapi=_DOCS))
