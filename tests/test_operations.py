@@ -160,12 +160,25 @@ def test_no_action_can_blow_a_table_up():
 
 
 @given(
-    st.lists(st.text("abé\n ", max_size=6), min_size=1, max_size=5),
-    st.sampled_from([("a+", "X"), ("(a)(b)?", r"\2\1"), (r"^ +| +\Z", ""), ("é", "e"), ("[^b]", "."), ("^", ">")]),
+    st.lists(st.text("abé ", max_size=6) | st.just("a\nb"), min_size=1, max_size=5),
+    st.sampled_from(
+        [
+            ("a+", "X"),
+            ("(a)(b)?", r"\2\1"),
+            (r"^ +| +\Z", ""),
+            ("é", "e"),
+            ("[^b]", "."),
+            ("^", ">"),
+            (r"\b", "|"),
+            (r"\Z", "<"),
+            (r"\Aa", ""),
+            (r"\s*", "_"),
+        ]
+    ),
 )
 def test_replace_agrees_with_pythons_own(values, case):
     pattern, replacement = case
-    expected = [re.sub(pattern, replacement, text) for text in values]
+    expected = [re.sub(pattern, replacement, text, flags=re.ASCII) for text in values]
     assert after(values, "replace", pattern=pattern.replace(r"\Z", "$"), replacement=replacement) == expected
 
 

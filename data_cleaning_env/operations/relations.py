@@ -12,11 +12,12 @@ from pydantic import Field
 from data_cleaning_env.errors import InvalidAction
 from data_cleaning_env.operations.registry import operation
 from data_cleaning_env.operations.rewriting import computed, written
-from data_cleaning_env.operations.selection import FilteredColumn, OneOrMore, Text, compile_pattern
+from data_cleaning_env.operations.selection import FilteredColumn, OneOrMore, Text
 from data_cleaning_env.operations.values import WritesNumbers, result_text
 from data_cleaning_env.table import Table
 from data_cleaning_env.table.dates import ISO, date_format
 from data_cleaning_env.table.numbers import EXACT, PLAIN, plain_decimal
+from data_cleaning_env.table.regex import compile_pattern
 from data_cleaning_env.table.table import pick
 
 Columns = Annotated[list[str], OneOrMore, Field(min_length=1, max_length=20)]
@@ -132,7 +133,7 @@ def split(table: Table, params: Split) -> Table:
     if pattern.groups != len(params.into) or len(set(params.into)) != len(params.into):
         raise InvalidAction(f"The pattern has {pattern.groups} groups, so `into` needs that many different columns.")
     cells = pick(table[params.column].values, positions)
-    groups = {text: match.groups("") for text in dict.fromkeys(cells) if (match := pattern.search(text))}
+    groups = {text: pattern.split(text) for text in pattern.matching(tuple(dict.fromkeys(cells)))}
     return table.with_columns(
         *[
             written(table[name], positions, cells, {text: parts[at] for text, parts in groups.items()})

@@ -34,9 +34,17 @@ def written(column: Column, positions: Sequence[int], keys: Iterable[K], texts: 
     return column.with_cells({at: texts[key] for at, key in zip(positions, keys, strict=True) if key in texts})
 
 
-def rewrite(table: Table, params: FilteredColumn, compute: Callable[[str], str | None]) -> Table:
-    """Run `compute` once for each distinct value in the chosen cells. None leaves a cell as it is."""
+def rewrite(
+    table: Table,
+    params: FilteredColumn,
+    compute: Callable[[str], str | None],
+    suspects: Callable[[Sequence[str]], Iterable[str]] = iter,
+) -> Table:
+    """Run `compute` once for each distinct value in the chosen cells. None leaves a cell as it is.
+
+    `suspects` picks, faster than `compute` could, the values that it might change.
+    """
     column, positions = table[params.column], params.positions(table)
-    cells = pick(column.values, positions) if params.is_filtered else column.values
-    texts = computed(table, dict.fromkeys(cells) if params.is_filtered else column.distinct, compute)
-    return table.with_columns(written(column, positions, cells, texts))
+    cells = pick(column.values, positions)
+    distinct = tuple(dict.fromkeys(cells)) if params.is_filtered else column.distinct
+    return table.with_columns(written(column, positions, cells, computed(table, suspects(distinct), compute)))

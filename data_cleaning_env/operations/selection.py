@@ -2,22 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import compress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import re2
 from pydantic import BeforeValidator, Field
 
-from data_cleaning_env.errors import InvalidAction, clip, quoted
+from data_cleaning_env.errors import InvalidAction, quoted
 from data_cleaning_env.operations.registry import Params
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.numbers import PLAIN
+from data_cleaning_env.table.regex import compile_pattern
 from data_cleaning_env.table.table import pick
 
-MAX_PATTERN_CHARS = 1000
 MAX_CONDITIONS = 10
-_PATTERN_BYTES = 1 << 20
 
 
 def _as_list(value: object) -> object:
@@ -27,21 +24,6 @@ def _as_list(value: object) -> object:
 OneOrMore = BeforeValidator(_as_list)
 # Models write null for a blank cell as often as "".
 Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
-
-
-@lru_cache(maxsize=128)
-def compile_pattern(pattern: str) -> Any:
-    """An RE2 pattern, which matches in time linear in the text."""
-    if len(pattern) > MAX_PATTERN_CHARS:
-        raise InvalidAction(f"A pattern has at most {MAX_PATTERN_CHARS} characters.")
-    options = re2.Options()
-    options.log_errors = False
-    options.max_mem = _PATTERN_BYTES
-    try:
-        return re2.compile(pattern, options)
-    except re2.error as error:
-        reason = clip(error.args[0].decode(errors="replace"), 100)
-        raise InvalidAction(f"Bad pattern: {reason!r}. RE2 has no lookaround or backreferences.") from None
 
 
 class Condition(Params):
@@ -62,7 +44,7 @@ class Condition(Params):
         elif not isinstance(value, str):
             raise InvalidAction(f"The test {self.test} takes one value, not a list.")
         elif test == "matches":
-            hits = filter(compile_pattern(value).search, column.distinct)
+            hits = compile_pattern(value).matching(column.distinct)
         elif PLAIN.fullmatch(value):
             beyond = float(value).__gt__ if test == "less_than" else float(value).__lt__
             hits = compress(column.numbers, map(beyond, column.numbers.values()))

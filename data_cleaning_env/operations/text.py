@@ -1,17 +1,15 @@
 """Repairs to the spelling of text."""
 
-import re
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
-from data_cleaning_env.errors import InvalidAction
 from data_cleaning_env.operations.registry import operation
 from data_cleaning_env.operations.rewriting import rewrite
-from data_cleaning_env.operations.selection import FilteredColumn, Text, compile_pattern
+from data_cleaning_env.operations.selection import FilteredColumn, Text
 from data_cleaning_env.table import Table
-from data_cleaning_env.table.table import check_limit
+from data_cleaning_env.table.regex import compile_pattern
 
 _CASES: dict[str, Callable[[str], str]] = {
     "keep": str,
@@ -20,10 +18,8 @@ _CASES: dict[str, Callable[[str], str]] = {
     "title": str.title,
     "sentence": str.capitalize,
 }
-_GROUP = re.compile(r"\\([0-9\\])")
 # Windows-1252 and Latin-1 differ only in 0x80-0x9F, so one table undoes a misreading as either.
 _AS_BYTES = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
-MAX_MATCHES = 100
 
 
 class MapValues(FilteredColumn):
@@ -59,28 +55,7 @@ def map_values(table: Table, params: MapValues) -> Table:
 def replace(table: Table, params: Replace) -> Table:
     """Replace each match of a pattern inside the cells."""
     pattern = compile_pattern(params.pattern)
-    parts = _GROUP.split(params.replacement)
-    pieces = [int(part) if at % 2 and part != "\\" else part for at, part in enumerate(parts) if part]
-    if any(isinstance(piece, int) and piece > pattern.groups for piece in pieces):
-        raise InvalidAction(f"The replacement names a group that is not there: the pattern has {pattern.groups}.")
-
-    def expand(match: Any) -> str:
-        return "".join([piece if isinstance(piece, str) else match[piece] or "" for piece in pieces])
-
-    def substitute(text: str) -> str | None:
-        out: list[str] = []
-        end = 0
-        for found, match in enumerate(pattern.finditer(text)):
-            # Each search is linear, so bounding their number keeps the whole replacement linear.
-            if found == MAX_MATCHES:
-                raise InvalidAction(f"The pattern matches one cell more than {MAX_MATCHES} times. Match longer runs.")
-            start, stop = match.span()
-            out += text[end:start], expand(match)
-            check_limit("The length of a cell", len(out[-1]), table.limits, "max_cell_chars")
-            end = stop
-        return "".join(out) + text[end:] if out else None
-
-    return rewrite(table, params, substitute)
+    return rewrite(table, params, pattern.replacer(params.replacement, table.limits.max_cell_chars), pattern.matching)
 
 
 @operation("repair")

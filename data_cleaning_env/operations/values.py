@@ -1,6 +1,8 @@
 """Repairs to numbers and dates. A cell that cannot be read is left as it is."""
 
 from decimal import Decimal
+from functools import partial
+from itertools import filterfalse
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -10,7 +12,7 @@ from data_cleaning_env.operations.rewriting import rewrite
 from data_cleaning_env.operations.selection import FilteredColumn, OneOrMore
 from data_cleaning_env.table import Table
 from data_cleaning_env.table.dates import ISO, date_format
-from data_cleaning_env.table.numbers import EXACT, MAX_DECIMALS, plain_decimal, read_number, write_number
+from data_cleaning_env.table.numbers import EXACT, MAX_DECIMALS, plain_decimal, read_number, write_number, written_form
 
 
 def _known_format(text: str) -> str:
@@ -67,7 +69,7 @@ def parse_numbers(table: Table, params: ParseNumbers) -> Table:
         number = read_number(text, mark)
         return None if number is None else write_number(number, decimals)
 
-    return rewrite(table, params, plain)
+    return rewrite(table, params, plain, partial(filterfalse, written_form(decimals)) if mark == "." else iter)
 
 
 @operation("repair")

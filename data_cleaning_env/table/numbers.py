@@ -1,7 +1,7 @@
 """Numbers in text: recognising plain ones, reading formatted ones, and writing them back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal
 
@@ -60,6 +60,12 @@ def write_number(number: Decimal, decimals: int | None = None) -> str:
     """Plain text with `decimals` places (halves round away from zero), or with no trailing zeros."""
     rounded = number.normalize(EXACT) if decimals is None else number.quantize(_UNITS[decimals], context=EXACT)
     return format(rounded if rounded else abs(rounded), "f")
+
+
+def written_form(decimals: int | None) -> Callable[[str], object]:
+    """A test for numbers, zero or above, that `write_number` would leave as they are."""
+    fraction = r"(?:\.[0-9]*[1-9])?" if decimals is None else rf"\.[0-9]{{{decimals}}}" if decimals else ""
+    return re.compile(f"(?:0|[1-9][0-9]*){fraction}").fullmatch
 
 
 MAX_DECIMALS = 12

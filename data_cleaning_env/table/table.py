@@ -11,6 +11,7 @@ from data_cleaning_env.settings import DEFAULTS, Settings
 from data_cleaning_env.table.column import Column
 
 T = TypeVar("T")
+_VARIED = 0.8
 
 
 def picker(positions: Sequence[int]) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
@@ -118,15 +119,20 @@ class Table(Memo):
     @lazy
     def duplicates(self) -> list[int]:
         """The positions of rows that repeat an earlier row exactly."""
-        # Equal rows agree on the most varied column, so only its repeats need comparing.
-        variety = [len(column.distinct) for column in self.columns]
-        if max(variety) == len(self):
+        # Equal rows agree on every column, so only the repeats of one varied column need comparing.
+        rows, key = len(self.row_ids), self.columns[0]
+        for column in self.columns:
+            if len(column.distinct) > len(key.distinct):
+                key = column
+            if len(key.distinct) > _VARIED * rows:
+                break
+        if len(key.distinct) == rows:
             return []
-        suspects = self.columns[variety.index(max(variety))].memo(_repeated_positions)
+        suspects = key.memo(_repeated_positions)
         cells = itemgetter(*suspects)
-        rows = zip(*[cells(column.values) for column in self.columns], strict=True)
+        records = zip(*[cells(column.values) for column in self.columns], strict=True)
         first: dict[tuple[str, ...], int] = {}
-        return [at for at, row in zip(suspects, rows, strict=True) if first.setdefault(row, at) != at]
+        return [at for at, row in zip(suspects, records, strict=True) if first.setdefault(row, at) != at]
 
     @lazy
     def weight(self) -> int:
