@@ -22,7 +22,7 @@ from data_cleaning_env.server.service import Service
 from data_cleaning_env.server.ws import serve_socket
 from data_cleaning_env.settings import Settings
 
-ROUTES = (*http.ROUTES, *mcp.ROUTES, *web.ROUTES)
+ROUTES = (*http.ROUTES, *mcp.ROUTES, *task_api.ROUTES, *web.ROUTES)
 
 
 def _refuse_sibling_workers() -> None:
@@ -61,14 +61,13 @@ class App(FastAPI):
         self._dispatch = Dispatcher(self.service)
         self._direct = {(route.method, route.path): route for route in ROUTES}
         self.include_router(info.router)
-        self.include_router(task_api.router)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
         if route := self._direct.get((scope.get("method", ""), path)):
             await self._dispatch(route, scope, receive, send)
         elif scope["type"] == "websocket" and path == "/ws":
-            await serve_socket(self.service, receive, send)
+            await serve_socket(self.service, receive, send, scope["query_string"])
         elif scope["type"] == "http" and (allowed := [route.method for route in ROUTES if route.path == path]):
             refusal = JSONResponse({"detail": "Method Not Allowed"}, 405, {"Allow": ", ".join(allowed)})
             await refusal(scope, receive, send)

@@ -36,12 +36,12 @@ def _entry(route: Route) -> dict[str, Any]:
     responses = {"200": {"description": "Success.", "content": _json(route.reply)}}
     responses |= {status: {"description": text, "content": _json(RefusalReply)} for status, text in _REFUSALS.items()}
     entry = {
-        **route.openapi,
         "tags": ["Episode"],
+        **route.openapi,
         "operationId": route.handler.__name__,
         "summary": route.handler.__name__.replace("_", " ").capitalize(),
         "description": route.handler.__doc__ or "",
-        "parameters": [_SESSION_HEADER, *route.openapi.get("parameters", ())],
+        "parameters": [*([] if "tags" in route.openapi else [_SESSION_HEADER]), *route.openapi.get("parameters", ())],
         "responses": responses | route.openapi.get("responses", {}),
     }
     if route.request:
