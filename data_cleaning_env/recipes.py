@@ -106,7 +106,7 @@ class Recipe:
 def _check_step(number: int, step: object) -> None:
     try:
         if not isinstance(step, dict) or not (
-            step.keys() <= _STEP_FIELDS.keys() and all(isinstance(step.get(k), t) for k, t in _STEP_FIELDS.items())  # type: ignore[arg-type]
+            step.keys() <= _STEP_FIELDS.keys() and all(isinstance(step.get(k), t) for k, t in _STEP_FIELDS.items())
         ):
             raise InvalidAction(f"A step is an object with {listing(_STEP_FIELDS)}.")
         name = step["action_type"]

@@ -1,0 +1,1 @@
+"""Cleaning a file on the user's own machine."""
