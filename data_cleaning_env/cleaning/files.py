@@ -53,7 +53,11 @@ def _separator(text: str) -> str:
 def add_file_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="CSV, TSV, JSON Lines or xlsx; - for standard input")
     parser.add_argument(
-        "-o", "--output", metavar="OUT", type=Path, help=f"a file ending in {listing(WRITERS)} (default: standard output)"
+        "-o",
+        "--output",
+        metavar="OUT",
+        type=Path,
+        help=f"a file ending in {listing(WRITERS)} (default: standard output)",
     )
     group = parser.add_argument_group("how FILE was saved (worked out unless you say)")
     group.add_argument("--encoding", help="such as utf-8 or cp1252")

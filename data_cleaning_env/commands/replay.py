@@ -10,7 +10,9 @@ from data_cleaning_env.recipes import Recipe
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("recipe", metavar="R.json", type=Path, help="a recipe saved by `clean --recipe` or the web page")
+    parser.add_argument(
+        "recipe", metavar="R.json", type=Path, help="a recipe saved by `clean --recipe` or the web page"
+    )
     files.add_file_arguments(parser)
     parser.add_argument(
         "--skip-row-steps", action="store_true", help="leave out the steps tied to rows of the recipe's own file"
