@@ -49,3 +49,16 @@ def test_ray_gives_the_in_process_episodes_though_a_worker_is_killed(tmp_path, m
                 time.sleep(0.01)
     assert (killed, driver.returncode, len(lines(here))) == (True, 0, total)
     assert lines(there) == lines(here)
+
+
+def test_a_cluster_of_our_own_runs_no_usage_reporter_and_stays_on_loopback(tmp_path):
+    pytest.importorskip("ray")
+    commands = set()
+    with subprocess.Popen([*COMMAND, "--agent", "rules", "--task", "easy", "--ray", "--out", tmp_path]) as driver:
+        while driver.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                commands |= {" ".join(child.cmdline()) for child in psutil.Process(driver.pid).children(recursive=True)}
+            time.sleep(0.1)
+    assert driver.returncode == 0
+    assert any("--node_ip_address=127.0.0.1" in command for command in commands)
+    assert not any("dashboard/dashboard.py" in command for command in commands)

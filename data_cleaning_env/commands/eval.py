@@ -19,7 +19,7 @@ from data_cleaning_env.errors import Conflict
 from data_cleaning_env.evaluation.options import add_model_options, between, chosen_model, http_url
 from data_cleaning_env.evaluation.plan import DEFAULT_EPISODES, DEFAULT_SPLIT, FAMILIES, Plan
 from data_cleaning_env.evaluation.playing import Player
-from data_cleaning_env.evaluation.pools import Fields, on_processes, on_ray, on_threads
+from data_cleaning_env.evaluation.pools import LOCAL_RAY, Fields, on_processes, on_ray, on_threads
 from data_cleaning_env.evaluation.report import render
 from data_cleaning_env.evaluation.runs import REPORT, Run, new_folder, write_whole
 from data_cleaning_env.evaluation.tables import summary_text
@@ -42,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--workers", type=between(1, 4096), metavar="N", help=f"default: one a core, {WAITING_WORKERS} for llm or --url"
     )
-    add("--ray", nargs="?", const="local", metavar="ADDRESS", help="play on a Ray cluster; with no address, start one")
+    add(
+        "--ray", nargs="?", const=LOCAL_RAY, metavar="ADDRESS", help="play on a Ray cluster; with no address, start one"
+    )
     add("--out", type=Path, metavar="DIR", help="the folder to fill or resume; default: a new one in outputs/evals")
     add("--json", action="store_true", help="print the summary as JSON")
     add_model_options(parser)

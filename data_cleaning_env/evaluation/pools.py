@@ -12,6 +12,7 @@ from itertools import islice
 from multiprocessing.pool import ThreadPool
 from threading import Event, Thread
 from typing import Any
+from unittest.mock import patch
 
 from data_cleaning_env import __version__
 from data_cleaning_env.errors import Refusal, clip
@@ -22,6 +23,7 @@ Fields = Mapping[str, Any]
 # A worker takes about this long to start, so a run that is over by then does without.
 _START_SECONDS = 1.0
 _RAY_RETRIES = 5
+LOCAL_RAY = "local"
 
 
 def on_threads(player: Player, resets: Sequence[Fields], workers: int, stop: Event) -> Iterator[Trajectory]:
@@ -75,16 +77,26 @@ def _play_on_ray(player: Player, fields: Fields, release: str) -> Trajectory:
     return player.play(fields)
 
 
+def _connect(address: str) -> Any:
+    if not find_spec("ray"):
+        raise Refusal("--ray needs Ray. Install this package with its extra: pip install '.[ray]'")
+    if address == LOCAL_RAY:
+        # Whoever reaches a cluster can run code on it. Despite its name, this keeps Ray on loopback on Linux too.
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    import ray
+
+    # Even with the dashboard and usage statistics off, a new cluster's API server calls the cloud metadata
+    # addresses. Ray has no switch for that, and tasks do not need the server.
+    with patch("ray._private.node.Node.start_api_server"):
+        ray.init(address, log_to_driver=False, include_dashboard=False if address == LOCAL_RAY else None)
+    return ray
+
+
 def on_ray(
     player: Player, resets: Sequence[Fields], workers: int | None, stop: Event, address: str
 ) -> Iterator[Trajectory]:
     """One Ray task for each episode. Ray places them, and plays one again if its worker dies."""
-    if not find_spec("ray"):
-        raise Refusal("--ray needs Ray. Install this package with its extra: pip install '.[ray]'")
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    import ray
-
-    ray.init(address, log_to_driver=False, **({"include_dashboard": False} if address == "local" else {}))
+    ray = _connect(address)
     try:
         # An episode that waits for a model needs only a sliver of a core.
         task = ray.remote(num_cpus=0.1 if player.model else 1, max_retries=_RAY_RETRIES)(_play_on_ray)
