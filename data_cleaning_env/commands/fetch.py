@@ -58,15 +58,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if unknown := [name for name in args.names if name not in PAIRS]:
         raise BadRequest(f"Unknown pair {quoted(unknown[0])}. Valid names: {listing(PAIRS)}.")
-    import pooch
+    from pooch.core import retrieve
+    from pooch.utils import get_logger
 
-    pooch.get_logger().setLevel("WARNING")
+    get_logger().setLevel("WARNING")
     base, folder = (os.environ.get(BASE_URL) or UPSTREAM).rstrip("/"), data_dir()
     for name in args.names or PAIRS:
         for file, checksum in zip(FILES, CHECKSUMS[name], strict=True):
             url = f"{base}/{PAIRS[name].upstream}/{file}"
             try:
-                pooch.retrieve(url, checksum, file, folder / name, progressbar=True)
+                retrieve(url, checksum, file, folder / name, progressbar=True)
             except (OSError, ValueError) as error:
                 raise Refusal(f"Could not fetch {name}/{file}: {clip(str(error), 400)}") from None
         print(f"{name} is in {folder / name}, and its checksums match.", file=sys.stderr)
