@@ -3,7 +3,6 @@
 from typing import Any, TypeVar
 
 import orjson
-from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from data_cleaning_env import ENV_NAME, splits
@@ -26,7 +25,6 @@ class RangeRequest(SplitRequest):
     stop: int | None = Field(None, examples=[3])
 
 
-router = APIRouter()
 R = TypeVar("R", bound=SplitRequest)
 
 
