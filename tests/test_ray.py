@@ -1,5 +1,6 @@
 """`data-cleaning eval --ray` on a cluster of its own."""
 
+import socket
 import subprocess
 import sys
 import time
@@ -62,3 +63,12 @@ def test_a_cluster_of_our_own_runs_no_usage_reporter_and_stays_on_loopback(tmp_p
     assert driver.returncode == 0
     assert any("--node_ip_address=127.0.0.1" in command for command in commands)
     assert not any("dashboard/dashboard.py" in command for command in commands)
+
+
+def test_an_address_with_no_cluster_is_refused(tmp_path, capsys):
+    pytest.importorskip("ray")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        assert main(["eval", "--agent", "rules", "--task", "easy", "--ray", address, "--out", str(tmp_path)]) == 2
+    assert "No Ray cluster answers" in capsys.readouterr().err

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import socket
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -15,7 +16,7 @@ from typing import Any
 from unittest.mock import patch
 
 from data_cleaning_env import __version__
-from data_cleaning_env.errors import Refusal, clip
+from data_cleaning_env.errors import Refusal, clip, quoted
 from data_cleaning_env.evaluation.playing import Player
 from data_cleaning_env.trajectories import Trajectory
 
@@ -77,18 +78,32 @@ def _play_on_ray(player: Player, fields: Fields, release: str) -> Trajectory:
     return player.play(fields)
 
 
+def _knock(address: str) -> None:
+    # Ray itself retries a wrong address for many minutes, in silence.
+    host, _, port = address.rpartition(":")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+    except (OSError, ValueError, OverflowError):
+        raise Refusal(f"No Ray cluster answers at {quoted(address)}. Give its head as HOST:PORT, or auto.") from None
+
+
 def _connect(address: str) -> Any:
     if not find_spec("ray"):
         raise Refusal("--ray needs Ray. Install this package with its extra: pip install '.[ray]'")
     if address == LOCAL_RAY:
         # Whoever reaches a cluster can run code on it. Despite its name, this keeps Ray on loopback on Linux too.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    elif address != "auto" and "://" not in address:
+        _knock(address)
     import ray
 
     # Even with the dashboard and usage statistics off, a new cluster's API server calls the cloud metadata
     # addresses. Ray has no switch for that, and tasks do not need the server.
     with patch("ray._private.node.Node.start_api_server"):
-        ray.init(address, log_to_driver=False, include_dashboard=False if address == LOCAL_RAY else None)
+        try:
+            ray.init(address, log_to_driver=False, include_dashboard=False if address == LOCAL_RAY else None)
+        except ValueError as error:
+            raise Refusal(f"Ray could not start: {error}") from None
     return ray
 
 
