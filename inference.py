@@ -10,7 +10,7 @@ from pathlib import Path
 
 from data_cleaning_env.evaluation.evaluator import play_aloud
 from data_cleaning_env.evaluation.options import add_model_options, between, chosen_model, http_url
-from data_cleaning_env.evaluation.plan import Plan
+from data_cleaning_env.evaluation.plan import FAMILIES, Plan
 from data_cleaning_env.evaluation.playing import Player
 from data_cleaning_env.evaluation.runs import Run, new_folder
 from data_cleaning_env.server.launch import running
@@ -24,7 +24,7 @@ log = logging.getLogger("data_cleaning_env")
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    add, playable = parser.add_argument, [name for name in TASKS if name != "custom"]
+    add, playable = parser.add_argument, [*FAMILIES, *[name for name in TASKS if name != "custom"]]
     add("--task", nargs="+", action="extend", choices=playable, metavar="ID", help="default: classic and generated")
     add("--url", type=http_url, default=os.environ.get("ENV_URL") or None, help="default: $ENV_URL, else its own")
     add("--deadline", type=between(0.0, 1e6), default=DEADLINE_SECONDS, metavar="S", help="default: %(default)g s")

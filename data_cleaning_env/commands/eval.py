@@ -12,6 +12,7 @@ from pathlib import Path
 from threading import Event
 from typing import get_args
 
+from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from data_cleaning_env.agents.registry import AGENTS
@@ -82,8 +83,6 @@ def _fill(record: Run, plan: Plan, player: Player, args: argparse.Namespace) -> 
 
 
 def run(args: argparse.Namespace) -> int:
-    from filelock import FileLock, Timeout
-
     plan = Plan.of(args.task, args.episodes, args.seed, split=args.split, rows=args.rows)
     player = Player(args.agent, chosen_model(args) if args.agent == "llm" else None, args.url)
     if player.model:

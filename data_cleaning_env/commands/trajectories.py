@@ -12,7 +12,8 @@ import orjson
 from data_cleaning_env.errors import BadRequest, Refusal
 from data_cleaning_env.evaluation.chat import chat_examples
 from data_cleaning_env.evaluation.options import between
-from data_cleaning_env.evaluation.runs import EPISODES, drafted
+from data_cleaning_env.evaluation.runs import EPISODES
+from data_cleaning_env.table.atomic import drafted
 from data_cleaning_env.trajectories import Trajectory, read_trajectories, replay
 
 

@@ -3,16 +3,16 @@
 import os
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import orjson
 
 from data_cleaning_env import __version__
 from data_cleaning_env.errors import BadRequest, Conflict, clip
 from data_cleaning_env.evaluation.summary import Result, summarize
+from data_cleaning_env.table.atomic import drafted
 from data_cleaning_env.trajectories import Trajectory, check_version, read_trajectories
 
 FORMAT, VERSION = "data-cleaning-run", 1
@@ -31,19 +31,6 @@ def new_folder(parent: Path, name: str) -> Path:
         except FileExistsError:
             continue
     return folder
-
-
-@contextmanager
-def drafted(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole, so that an error or a kill leaves the old one."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_whole(path: Path, content: bytes) -> None:
