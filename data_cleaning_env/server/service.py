@@ -14,7 +14,7 @@ from data_cleaning_env.server.metrics import Metrics
 from data_cleaning_env.server.sessions import GONE, Session, SessionStore
 from data_cleaning_env.settings import Settings
 from data_cleaning_env.table.table import check_limit
-from data_cleaning_env.tasks import ResetRequest, find_task
+from data_cleaning_env.tasks import ResetRequest, Setup, find_task
 from data_cleaning_env.wire import ObservationFields, StepRequest
 
 T = TypeVar("T")
@@ -87,13 +87,17 @@ class Service:
         finally:
             session.waiting -= 1
 
-    async def reset(self, session: Session, fields: Mapping[str, Any], render: Render[T]) -> T:
+    async def reset(
+        self, session: Session, fields: Mapping[str, Any], render: Render[T], setup: Setup | None = None
+    ) -> T:
+        """`setup` gives a table that has been read already."""
         request = ResetRequest.parse(fields)
         size = _BYTES_PER_ROW * (request.rows or 0) + SMALL * find_task(request).slow_start
         size += _BYTES_PER_INPUT_BYTE * (len(request.csv or "") + len(request.clean_csv or ""))
+        size += setup.referee.table.weight if setup else 0
 
         def work() -> tuple[Episode, int, T]:
-            episode = Episode(request, self.settings)
+            episode = Episode(request, self.settings, setup)
             return episode, episode.weight, render(episode)
 
         self.store.admit(session)
