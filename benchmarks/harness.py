@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,3 +85,21 @@ def serve(command: Sequence[Path | str] = OURS, **env: str) -> Iterator[Server]:
             yield Server(f"http://127.0.0.1:{port}", psutil.Process(child.pid), time.perf_counter() - began)
         finally:
             child.terminate()
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def run(*command: Path | str) -> Usage:
+    """Run a command to its end. Gives the time on the clock and the peak memory."""
+    began, peak = time.perf_counter(), 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+        while child.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, child.memory_info().rss)
+            time.sleep(0.005)
+    if child.returncode:
+        raise RuntimeError(f"{command} failed")
+    return Usage(time.perf_counter() - began, peak / MB)

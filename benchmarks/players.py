@@ -68,4 +68,33 @@ async def http(url: str) -> AsyncIterator[Send]:
         yield send
 
 
+@asynccontextmanager
+async def mcp(url: str) -> AsyncIterator[Send]:
+    async with aiohttp.ClientSession(url, raise_for_status=True) as session:
+
+        async def send(kind: str, data: dict[str, Any]) -> bytes:
+            if kind == "reset":
+                hello = {
+                    "protocolVersion": "2025-06-18",
+                    "capabilities": {},
+                    "clientInfo": {"name": "b", "version": "1"},
+                }
+                method, params, query = "initialize", hello, data
+                if "Mcp-Session-Id" in session.headers:
+                    (await session.delete("/mcp")).release()
+                    del session.headers["Mcp-Session-Id"]
+            else:
+                arguments = {**data["params"], **({"column": data["column"]} if data["column"] else {})}
+                method, params, query = "tools/call", {"name": data["action_type"], "arguments": arguments}, {}
+            request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            async with session.post("/mcp", params=query, json=request) as reply:
+                if kind == "reset":
+                    session.headers["Mcp-Session-Id"] = reply.headers["Mcp-Session-Id"]
+                if b'"result"' not in (body := await reply.read())[:40]:
+                    raise RuntimeError(body[:300])
+                return body
+
+        yield send
+
+
 TRANSPORTS: dict[str, Transport] = {"WebSocket": websocket, "HTTP": http}

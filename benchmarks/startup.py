@@ -1,13 +1,12 @@
 """Start-up: ours in the image's dependency set, against the stock server as `pip install openenv-core` leaves it."""
 
 import subprocess
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import BIN, ROOT, Figure, serve, stock
+from benchmarks.harness import BIN, ROOT, Figure, run, serve, stock
 
 ROUNDS = 5
 
@@ -29,9 +28,7 @@ def measure() -> Iterator[Figure]:
                 with serve(command) as server:
                     seconds.append(server.seconds_to_health)
                     megabytes.append(server.megabytes)
-            began = time.perf_counter()
-            subprocess.run([ours / "data-cleaning", "--help"], check=True, stdout=subprocess.DEVNULL)
-            helps.append(time.perf_counter() - began)
+            helps.append(run(ours / "data-cleaning", "--help").seconds)
     for name, unit, readings in (("time to a healthy server", "s", seconds), ("idle memory", "MB", megabytes)):
         mine, stocks = median(readings[::2]), median(readings[1::2])
         yield Figure(name, mine / stocks, "x", at_most=0.5, detail=f"{mine:.1f} against {stocks:.1f} {unit}")

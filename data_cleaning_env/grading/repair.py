@@ -1,6 +1,7 @@
 """The rewards of open-ended repair: against a hidden truth, or by observable quality where there is none."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from data_cleaning_env.grading.issues import NO_EXPECTATIONS, IssueRecord
 from data_cleaning_env.grading.quality import measure
@@ -15,11 +16,15 @@ class QualityReferee(Referee):
     """The last step pays the table's observable quality. Dense steps pay its changes, which sum to the same."""
 
     def __init__(self, table: Table, *, dense: bool = False, detector: Detector | None = None) -> None:
+        self.notes: dict[str, Any] = {}  # shown in the observation's metadata
         self._dense, self._detector, self._paid = dense, detector, 0.0
         super().__init__(table)
 
     def inspect(self, table: Table) -> tuple[Sequence[IssueRecord], float]:
         return self._detector(table) if self._detector else (), measure(table, NO_EXPECTATIONS).score
+
+    def diagnostics(self) -> dict[str, Any]:
+        return self.notes
 
     def earned(self) -> float:
         return self.quality

@@ -90,7 +90,7 @@ class Column(Memo):
 
     @lazy
     def longest(self) -> int:
-        return max(map(len, self.distinct), default=0)
+        return max(map(len, self.__dict__.get("distinct", self.values)), default=0)
 
     @lazy
     def weight(self) -> int:

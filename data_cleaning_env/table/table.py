@@ -83,7 +83,9 @@ class Table(Memo):
             columns = [column.alike(kept(column.values), column.dtype) for column in self.columns]
         else:
             columns = [Column(column.name, kept(column.values), column.dtype) for column in self.columns]
-        return Table(columns, kept(self.row_ids), self.limits)
+        table = Table(columns, kept(self.row_ids), self.limits)
+        table._checked = self._checked  # fewer rows break no limit
+        return table
 
     def same_as(self, other: "Table") -> bool:
         return len(self.columns) == len(other.columns) and all(
