@@ -47,7 +47,7 @@ async def exchange(
 ) -> Reply:
     """The library's reply to the JSON-RPC message in `body`."""
     manager = StreamableHTTPSessionManager(_server(instructions, tools, call_tool), json_response=True, stateless=True)
-    headers = [*_JSON, *[header for header in scope["headers"] if header[0] == b"mcp-protocol-version"]]
+    headers = [*_JSON, *[(name, value[:40]) for name, value in scope["headers"] if name == b"mcp-protocol-version"]]
     sent: list[Message] = []
 
     async def receive() -> Message:

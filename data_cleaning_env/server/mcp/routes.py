@@ -15,10 +15,12 @@ from data_cleaning_env.server.mcp import openenv_client
 from data_cleaning_env.server.mcp.toolbox import call_tool, list_tools, task_of
 from data_cleaning_env.server.sessions import Session
 from data_cleaning_env.tasks import ResetRequest, find_task
+from data_cleaning_env.wire import check_json
 
-PARSE_ERROR, INVALID_REQUEST, INVALID_PARAMS, SERVER_ERROR = -32700, -32600, -32602, -32000
+PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS, SERVER_ERROR = -32700, -32600, -32601, -32602, -32000
 _LIBRARY = f"{__package__}.library"
-_ENVELOPE_BYTES = 64_000
+_METHODS = ("ping", "tools/list", "tools/call")
+_ENVELOPE_BYTES, _ENVELOPE_DEPTH = 64_000, 32
 _NAME_CHARS = 255
 _NO_SESSION = "Send initialize first, and then its Mcp-Session-Id header with each request. A session is one episode."
 _GONE = "The session is gone: it was closed, it expired, or the server restarted. Send initialize to start another."
@@ -54,12 +56,18 @@ def _session(call: Call) -> Session | None:
     return call.service.store.get(_key(call.headers.get(b"mcp-session-id", b"").decode("latin-1")))
 
 
+def _envelope(message: dict[str, Any]) -> bytes:
+    check_json(message, _ENVELOPE_DEPTH)
+    if len(body := orjson.dumps(message)) > _ENVELOPE_BYTES:
+        raise BadRequest(f"Apart from a tool's arguments, a message may hold {_ENVELOPE_BYTES} bytes.")
+    return body
+
+
 async def _exchange(call: Call, message: dict[str, Any], session: Session, instructions: str | None = None) -> Reply:
     # The arguments are parsed already, and large ones would hold up the event loop if the library parsed them again.
     params = message.get("params") or {}
     arguments = params.pop("arguments", None)
-    if len(body := orjson.dumps(message)) > _ENVELOPE_BYTES:
-        raise BadRequest(f"Apart from a tool's arguments, a message may hold {_ENVELOPE_BYTES} bytes.")
+    body = await call.service.offload(8 * len(call.body), lambda: _envelope(message))
 
     async def on_call() -> dict[str, Any]:
         try:
@@ -97,6 +105,11 @@ async def _answer(call: Call, message: dict[str, Any]) -> Reply:
         if (session := _session(call)) is None:
             return _error(request_id, INVALID_REQUEST, _GONE, 404)
         service.store.update(session)
+        # No notification asks anything of this server, and mcp 1 would log pages for each message it does not know.
+        if "id" not in message:
+            return Reply(b"", status=202)
+        if method not in _METHODS:
+            return _error(request_id, NO_METHOD, f"Method not found. Valid methods: {', '.join(_METHODS)}.")
         return await _exchange(call, message, session)
     if method == openenv_client.CREATE:
         await _start(call, openenv_client.named_session(service, session_id := call.fresh_id()))
