@@ -4,6 +4,7 @@ import argparse
 import logging
 import os
 import sys
+import tempfile
 import time
 from contextlib import nullcontext
 from pathlib import Path
@@ -33,21 +34,28 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def start_logging(path: Path) -> None:
+def prepare(outputs: Path) -> Path:
+    """Make the run's folder and start its log."""
+    folder = new_folder(outputs / "evals", "inference")
+    path = outputs / "logs" / f"{folder.name}.log"
     path.parent.mkdir(exist_ok=True)
     to_file, to_screen = logging.FileHandler(path, encoding="utf-8"), logging.StreamHandler()
     to_file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     to_screen.setLevel(logging.INFO)
     log.handlers, log.propagate = [to_file, to_screen], False
     log.setLevel(logging.DEBUG)
+    return folder
 
 
 def main() -> int:
     args = parse_arguments()
     model = chosen_model(args, deadline=time.monotonic() + args.deadline)
     plan = Plan.of(args.task or DEFAULT_TASKS, 1, DEFAULT_SEED)
-    folder = new_folder(args.outputs / "evals", "inference")
-    start_logging(args.outputs / "logs" / f"{folder.name}.log")
+    try:
+        folder = prepare(args.outputs)
+    except OSError as error:
+        print(f"{error}. The results go to a temporary folder instead.", file=sys.stderr)
+        folder = prepare(Path(tempfile.mkdtemp(prefix="data-cleaning-")))
     run = Run.begin(folder, plan.settings(Player("llm", model, args.url)))
     with nullcontext(args.url) if args.url else running() as url:
         for fields in plan.resets():

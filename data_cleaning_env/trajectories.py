@@ -74,6 +74,7 @@ class Trajectory(Record):
     breakdown: dict[str, Any] = {}
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    rejected_options: list[str] = Field([], description="The request options that the provider did not take.")
     failure: Failure | None = None
 
     def line(self) -> bytes:

@@ -103,3 +103,12 @@ def test_an_address_that_is_no_environment_is_reported(tmp_path):
         ran = infer(provider, tmp_path, "--task", "easy", ENV_URL=provider.url)
     assert (ran.status, ran.tasks["easy"]["provider_failures"]) == (1, 0)
     assert "No environment answered" in ran.errors
+
+
+def test_an_outputs_folder_that_cannot_be_written_does_not_stop_the_run(tmp_path):
+    (tmp_path / "file").touch()
+    with FakeProvider() as provider:
+        command = [sys.executable, SCRIPT, "--task", "easy", "--outputs", tmp_path / "file"]
+        done = subprocess.run(command, env=provider.environ(TMPDIR=str(tmp_path)), capture_output=True, text=True)
+    assert (done.returncode, BLOCK.findall(done.stdout)) == (0, [("easy", "true", "2", "0.99")])
+    assert list(tmp_path.glob("*/evals/*/summary.json"))

@@ -110,12 +110,17 @@ def test_replies_are_constrained_to_the_tasks_operations_and_columns():
     assert "median" in fill["properties"]["params"]["properties"]["strategy"]["enum"]
 
 
-@pytest.mark.parametrize("option", ["response_format", "max_tokens", "temperature"])
-def test_an_option_that_the_provider_rejects_is_dropped_once(option):
-    with FakeProvider(
-        lambda request: Status(400, f"No {option}.") if option in request else competent(request)
-    ) as provider:
-        assert play(provider).score == 0.9
+@pytest.mark.parametrize(
+    ("option", "status"),
+    [("response_format", 400), ("response_format", 500), ("max_tokens", 400), ("temperature", 422)],
+)
+def test_an_option_that_the_provider_rejects_is_dropped_once(option, status):
+    def answer(request):
+        return Status(status, f"No {option}.") if option in request else competent(request)
+
+    with FakeProvider(answer) as provider:
+        episode = play(provider, retries=0)
+    assert (episode.score, episode.rejected_options) == (0.9, [option])
     assert [option in request for request in provider.requests] == [True, False, False]
     assert {"max_tokens", "max_completion_tokens"} & provider.requests[-1].keys()
 

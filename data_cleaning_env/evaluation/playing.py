@@ -1,6 +1,7 @@
 """Playing and recording one episode, in process or at a URL."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,15 +22,17 @@ from data_cleaning_env.trajectories import Failure, Step, Trajectory, digest
 from data_cleaning_env.wire import ActionFields
 
 log = logging.getLogger(__name__)
+# How long a server may take over one call. It bounds how far a run can overshoot its deadline.
+_HURRIED_SECONDS, _PATIENT_SECONDS = 30, 300
 Watcher = Callable[[Action, Observation], None]
 # The first observation, the way to move, and the way to read the state.
 Game = tuple[Observation, Move, Callable[[], Observation]]
 
 
 @contextmanager
-def _game(fields: Mapping[str, Any], url: str | None) -> Iterator[Game]:
+def _game(fields: Mapping[str, Any], url: str | None, timeout_s: float) -> Iterator[Game]:
     if url is not None:
-        with HttpSession(url) as session:
+        with HttpSession(url, timeout_s=timeout_s) as session:
             first = session.start(fields)["observation"]
             yield (
                 first,
@@ -57,8 +60,11 @@ class Player:
     def play(self, fields: Mapping[str, Any], watch: Watcher | None = None) -> Trajectory:
         """The episode that the reset `fields` start. If it cannot be finished it has a failure and no score."""
         record = Trajectory(agent=self.agent, model=self.model.model if self.model else None, reset=dict(fields))
+        deadline = self.model.deadline if self.model else None
         try:
-            with _game(fields, self.url) as (first, move, state):
+            if deadline and time.monotonic() > deadline:
+                raise OutOfTime("The deadline passed before the episode began.", lasting=True)
+            with _game(fields, self.url, _HURRIED_SECONDS if deadline else _PATIENT_SECONDS) as (first, move, state):
                 record.digest = digest(first)
                 agent = make_agent(self.agent, ResetRequest.parse(fields), self.model)
                 llm = agent if isinstance(agent, LlmAgent) else None
@@ -66,6 +72,7 @@ class Player:
                     record.steps.append(Step.of(action, seen, llm.reply if llm else None))
                     if llm:
                         record.prompt_tokens, record.completion_tokens = llm.prompt_tokens, llm.completion_tokens
+                        record.rejected_options = sorted(llm.provider.unsupported)
                     if watch:
                         watch(action, seen)
                 last = state()

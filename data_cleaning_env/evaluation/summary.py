@@ -25,6 +25,7 @@ class Result(NamedTuple):
     breakdown: dict[str, Any]
     prompt_tokens: int
     completion_tokens: int
+    rejected_options: list[str]
     failure: Failure | None
 
     @classmethod
@@ -39,6 +40,7 @@ class Result(NamedTuple):
             episode.breakdown,
             episode.prompt_tokens,
             episode.completion_tokens,
+            episode.rejected_options,
             episode.failure,
         )
 
@@ -99,6 +101,7 @@ def _task(results: Sequence[Result]) -> dict[str, Any]:
         "kinds": _kinds(scored),
         "prompt_tokens": sum(result.prompt_tokens for result in results),
         "completion_tokens": sum(result.completion_tokens for result in results),
+        "rejected_options": sorted({name for result in scored for name in result.rejected_options}),
         "provider_failures": sum(failure.source in ("provider", "deadline") for failure in failures.values()),
         "failures": [{"seed": seed, **failures[seed].model_dump(exclude={"lasting"})} for seed in sorted(failures)],
         "scores": {str(seed): scores[seed] for seed in sorted(scores)},

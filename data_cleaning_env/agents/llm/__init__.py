@@ -18,7 +18,7 @@ class LlmAgent:
     """Plays one episode. `act` raises ProviderError when no answer comes: it never moves in the model's place."""
 
     def __init__(self, provider: "Provider") -> None:
-        self._provider = provider
+        self.provider = provider
         self._conversation = Conversation()
         self.reply = ""
         self.prompt_tokens = self.completion_tokens = 0
@@ -26,7 +26,7 @@ class LlmAgent:
     def act(self, observation: Observation) -> Action:
         columns = [column["name"] for column in observation["columns"]]
         schema = reply_schema(observation["metadata"]["valid_operations"], columns)
-        completion = self._provider.complete(self._conversation.messages(observation), schema)
+        completion = self.provider.complete(self._conversation.messages(observation), schema)
         self.reply = completion.text
         self.prompt_tokens += completion.prompt_tokens
         self.completion_tokens += completion.completion_tokens

@@ -44,27 +44,30 @@ class Provider:
         self.settings = settings
         self._client: openai.OpenAI | None = None
         self._lock = Lock()
-        self._unsupported: frozenset[str] = frozenset()
+        self._answered = False
+        self.unsupported: frozenset[str] = frozenset()
 
     def complete(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> Completion:
         """The model's answer. An option that the provider rejects is dropped, and stays dropped if that helps."""
         self.settings.check()
-        dropped = self._unsupported
+        dropped = self.unsupported
         while True:
             try:
                 completion = _read(self._in_time({"messages": messages, **self._options(schema, dropped)}))
             except openai.APIStatusError as error:
                 named = [name for name in ("max_tokens", "temperature") if name in error.message]
                 suspects = [name for name in (*named, "response_format") if name not in dropped]
-                if error.status_code not in _REJECTED or not suspects:
+                # Some servers crash on a schema that they cannot compile, so a 500 from the start is suspect too.
+                rejected = error.status_code in _REJECTED or (error.status_code == 500 and not self._answered)
+                if not (rejected and suspects):
                     raise self._failure(error) from None
                 dropped |= {suspects[0]}
             except openai.OpenAIError as error:
                 raise self._failure(error) from None
             else:
-                for name in dropped - self._unsupported:
+                for name in dropped - self.unsupported:
                     log.warning("The provider does not take %s, so later calls leave it out.", name)
-                self._unsupported |= dropped
+                self.unsupported, self._answered = self.unsupported | dropped, True
                 return completion
 
     def _options(self, schema: dict[str, Any], dropped: frozenset[str]) -> dict[str, Any]:
