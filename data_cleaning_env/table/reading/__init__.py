@@ -12,10 +12,12 @@ from data_cleaning_env.table.table import check_limit
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 NO_HINTS = Hints()
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# What spreadsheets save. Among every known encoding, a short Western file is often taken for something exotic.
-_ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "cp932")
+# A table has too little prose to tell one Windows code page from another: given the choice, detection takes
+# more than a tenth of short Western files for Polish or Russian.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ACCENT = re.compile(r"[^\0-\x7f]").search
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FENCE = re.compile(r"```[a-z]*(?=[\r\n])").match
 _LOOKS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"').match
 
 
@@ -36,10 +38,11 @@ def read_bytes(data: bytes, name: str = "", limits: Settings = DEFAULTS, hints: 
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError):
-        raise BadRequest(f"The file cannot be read as {quoted(encoding)}. Name its encoding (--encoding).") from None
+        raise BadRequest(f"The file is not {quoted(encoding)}. Name its encoding (--encoding), or save it as UTF-8.") from None
     document = read_text(text, name, limits, hints)
-    if not (hints.encoding or text.isascii() or encoding.lower().startswith("utf")):
-        document.notes.insert(0, f"Read the text as {encoding}. If accents look wrong, name another (--encoding).")
+    if not (hints.encoding or text.isascii() or encoding.lower().startswith("utf")) and (accent := _ACCENT(text)):
+        sample = quoted(text[max(0, accent.start() - 8) : accent.end() + 12])
+        document.notes.insert(0, f"Read the text as {encoding}. If {sample} looks wrong, name another (--encoding).")
     return document
 
 
@@ -49,6 +52,8 @@ def read_text(text: str, name: str = "", limits: Settings = DEFAULTS, hints: Hin
     text = text.lstrip("\ufeff").removesuffix("\x1a")  # a byte-order mark, and DOS's end-of-file mark
     if "\0" in text:
         raise BadRequest("The text holds a NUL character, so it is damaged, binary or in another encoding.")
+    if fence := _FENCE(text):  # as pasted from a chat or a README; its line break stays, to keep the line numbers
+        text = text[fence.end() :].rstrip().removesuffix("```")
     is_json = PurePath(name).suffix.lower() in JSON_SUFFIXES or _LOOKS_LIKE_JSON(text)
     return read_jsonl(text, limits) if is_json else read_delimited(text, limits, hints)
 

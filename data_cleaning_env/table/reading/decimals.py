@@ -69,6 +69,8 @@ def with_decimal_points(columns: Sequence[Column], mark: str | None, separator: 
         return list(columns)
     evidence = [_evidence(column) for column in columns]
     votes = {"," if len(e.comma) > len(e.point) else "." for e in evidence if e.comma or e.point}
+    # 1.234 is a thousand only in a file that groups with points elsewhere, as in 1.234,5.
+    grouped = any("." in text for found in evidence for text in found.comma)
     result, converted = [], []
     for column, (comma, point, either) in zip(columns, evidence, strict=True):
         texts = comma + either
@@ -77,9 +79,7 @@ def with_decimal_points(columns: Sequence[Column], mark: str | None, separator: 
             if separator == ",":
                 # Decimal commas are rare in such a file, so the column must show them itself, beyond doubt.
                 commas = votes == {","} and len(comma) > len(either) and not all(map(_could_be_list, comma))
-            # 1.234 is a thousand only beside a number such as 1.234,5 that groups with points.
-            grouped = not point and any("." in text.partition(",")[0] for text in comma)
-            texts = [text for text in texts if "," in text or grouped] if commas else []
+            texts = [text for text in texts if "," in text or (grouped and not point)] if commas else []
             unsure = set(either).difference(texts) if commas or (not votes and separator == ";") else ()
             if unsure:
                 notes.append(

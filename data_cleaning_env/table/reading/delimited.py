@@ -21,6 +21,7 @@ SEPARATORS = "\t;|,"  # on a tie the earlier wins, being less likely to stand in
 _CHUNK_CHARS = 1 << 16
 _SAMPLE_ROWS = 200
 _LINE_END = re.compile(r"\r\n?|\n")
+_QUOTED = re.compile(r'(?:"[^"]*")+')
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
@@ -47,7 +48,7 @@ def _sample(head: str, separator: str) -> list[Row]:
     with suppress(csv.Error):
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         rows.extend(islice(filter(None, reader), _SAMPLE_ROWS))
-    return rows
+    return [row for row in rows if row != [""]]
 
 
 def _fit(rows: list[Row]) -> tuple[int, int]:
@@ -72,14 +73,13 @@ def _dialect(text: str, hints: Hints) -> tuple[str, bool]:
     head = text[:_CHUNK_CHARS]
     samples = {mark: _sample(head, mark) for mark in ([hints.separator] if hints.separator else SEPARATORS)}
     fits = {mark: _fit(rows) for mark, rows in samples.items()}
-    separator = max(fits, key=fits.__getitem__)
+    flawless = [mark for mark, rows in samples.items() if fits[mark][0] == 2 * len(rows) > 0]
+    separator = max(flawless or fits, key=fits.__getitem__)
     if not (hints.separator or fits[separator][0]):
         return "\x1f", False  # one column: nothing splits a line
-    with suppress(csv.Error):
-        rows = islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), _SAMPLE_ROWS)
-        cells = [cell for row in rows if len(row) == fits[separator][1] for cell in row[1:] if cell]
-        return separator, bool(cells) and all(cell[0] == " " for cell in cells)
-    return separator, False
+    lines = _LINE_END.split(_QUOTED.sub('"', head))[: len(samples[separator])]
+    cells = [cell for line in lines for cell in line.split(separator)[1:] if cell not in ("", '"')]
+    return separator, bool(cells) and all(cell[0] == " " for cell in cells)
 
 
 def _batches(text: str, limits: Settings, separator: str, spaced: bool, quotes: bool = True) -> Iterator[Batch]:
@@ -130,10 +130,8 @@ def read_delimited(text: str, limits: Settings, hints: Hints) -> Document:
         # Many programs write tab-separated text with no quoting at all.
         document = assemble(_batches(text, limits, separator, spaced, quotes=False), limits, hints)
         document.notes.append("The quotes in this file do not pair up around cells, so they were read as text.")
+    if spaced:
+        document.notes.append("The space after each separator was read as part of the separator.")
     columns = [column.mapped(unmarked(column.distinct)) for column in document.table.columns]
     document.table = Table(with_decimal_points(columns, hints.decimal, separator, document.notes), None, limits)
-    for name in document.table.by_name:
-        heading = document.headings.get(name, name)
-        if plain := unmarked([heading]):
-            document.headings = {**document.headings, name: plain[heading]}
     return document

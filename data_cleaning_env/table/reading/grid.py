@@ -1,13 +1,14 @@
 """From rows of cells to a table: finding the header, and dealing with empty and ragged rows."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
 from data_cleaning_env.errors import BadRequest, listing, quoted
 from data_cleaning_env.settings import Settings
+from data_cleaning_env.table.formulas import unmarked
 from data_cleaning_env.table.reading.columns import Gatherer, check_size, name_columns
 from data_cleaning_env.table.reading.document import Document, Hints
 from data_cleaning_env.table.table import Table, check_limit
@@ -55,28 +56,42 @@ def _reads_as_names(row: Row) -> bool:
     return not any(is_figure(cell) and not _is_year(cell) for cell in row)
 
 
+def _heads(row: Row, below: list[Row]) -> bool:
+    """Whether the row has a name above a column of figures, as a header does and a row of data does not."""
+    columns = zip_longest(row, *below, fillvalue="")
+    return _reads_as_names(row) and any(
+        name.strip() and not is_figure(name) and sum(map(bool, map(is_figure, cells))) * 2 > len(cells)
+        for name, *cells in columns
+    )
+
+
 def _find_header(rows: list[Row]) -> int:
     """The position of the header: the first row that is not empty, unless sparse rows lead up to a better one."""
     used = [at for at, row in enumerate(rows) if _filled(row)]
-    counts = [len(_filled(rows[at])) for at in used]
-    fullest = max(counts[: MAX_TITLE_ROWS + 1])
-    length = Counter(len(rows[at]) for at in reversed(used)).most_common(1)[0][0]
-    if length == 1:
-        # One column has no shape to go by, so only a gap near the top sets a title apart.
+    top = used[: MAX_TITLE_ROWS + 1]
+    if all(len(rows[at]) == 1 for at in top):
+        # One column has no shape to go by, so only a single gap, below the first line, sets a title apart.
         gaps = [at for at in range(used[0], used[-1]) if not rows[at]]
-        return gaps[0] + 1 if gaps == [used[0] + 1] and len(used) > 2 and fullest == 1 else used[0]
-    for rank, at in enumerate(used[: MAX_TITLE_ROWS + 1]):
-        row, count = rows[at], counts[rank]
-        gap_below = at + 1 < len(rows) and not _filled(rows[at + 1])
-        next_is_header = rank + 1 < len(used) and counts[rank + 1] > count and _reads_as_names(rows[used[rank + 1]])
-        if count * 2 > fullest and not (gap_below and next_is_header and not _filled(row[count:])):
-            above = [rows[earlier] for earlier in used[:rank]]
-            # A row with cells far along it is a header with blanks, and what follows is data.
-            titles = all(len(_filled(title)) == 1 or not _filled(title[3:]) for title in above)
-            plain = all(len(title) == 1 for title in above)
-            corner = rank == 1 and fullest == 2 and not above[0][0].strip()
-            return at if plain or (titles and not corner and _reads_as_names(row)) else used[0]
-    return used[0]
+        return used[1] if gaps == [used[0] + 1] and len(used) > 2 else used[0]
+    counts = [len(_filled(rows[at])) for at in top]
+    rank = next(rank for rank, count in enumerate(counts) if count * 2 > max(counts))
+
+    def is_header(rank: int) -> bool:
+        return _heads(rows[top[rank]], [rows[at] for at in used[rank + 1 : rank + 21]])
+
+    # In a narrow table, a line such as "Exported,3 May" is not sparse, but a gap and a fuller row give it away.
+    if (
+        rank + 1 < len(top)
+        and top[rank + 1] > top[rank] + 1
+        and counts[rank + 1] > counts[rank]
+        and is_header(rank + 1)
+    ):
+        rank += 1
+    above, header = [rows[at] for at in top[:rank]], rows[top[rank]]
+    # A title starts at the left, or is a single cell of a wide table. Anything else may be a header with blanks.
+    titles = all((row[0].strip() and not _filled(row[3:])) or len(_filled(row)) == 1 < len(header) - 2 for row in above)
+    unsplit = all(len(row) == 1 for row in above) and len(header) > 2
+    return top[rank] if unsplit or is_header(rank) or (titles and _reads_as_names(header)) else top[0]
 
 
 def _split_top(batches: Iterator[Batch], hints: Hints, notes: list[str]) -> tuple[Row, int, Batch]:
@@ -105,6 +120,13 @@ def _split_top(batches: Iterator[Batch], hints: Hints, notes: list[str]) -> tupl
     return rows[at], lines[at], Batch(rows[at + 1 :], lines[at + 1 :])
 
 
+def _are_regular(rows: list[Row], header: Row) -> bool:
+    """Whether no row is ragged, empty or the header again."""
+    if set(map(len, rows)) != {len(header)} or header in rows:
+        return False
+    return all(map(str.strip, map(itemgetter(0), rows))) or all(map(str.strip, map("".join, rows)))
+
+
 def _bounded(batches: Iterable[Batch], limits: Settings) -> Iterator[Batch]:
     """The batches, until even their empty rows and cells are too many."""
     cells = 0
@@ -131,8 +153,7 @@ def assemble(batches: Iterable[Batch], limits: Settings, hints: Hints, *, sheet:
             header += [""] * extra
             gatherers += [Gatherer(count) for _ in range(extra)]
         width = len(header)
-        regular = set(map(len, rows)) == {width}
-        if not regular or not all(row[0].strip() or not _is_empty(row, width) for row in rows) or header in rows:
+        if not _are_regular(rows, header):
             kept = []
             for row, line in zip(rows, lines, strict=True):
                 if _is_empty(row, width):
@@ -148,8 +169,8 @@ def assemble(batches: Iterable[Batch], limits: Settings, hints: Hints, *, sheet:
             rows = kept
         count += len(rows)
         check_size(count, width, limits)
-        for gatherer, cells in zip(gatherers, zip(*rows, strict=True), strict=False):
-            gatherer.extend(cells)
+        for gatherer, part in zip(gatherers, zip(*rows, strict=True), strict=False):
+            gatherer.extend(part)
     if long.count:
         raise BadRequest(
             f"There are more cells on {long} than the {len(header)} of the header on line {header_line}. "
@@ -170,7 +191,8 @@ def assemble(batches: Iterable[Batch], limits: Settings, hints: Hints, *, sheet:
         columns = [column for at, column in enumerate(columns) if at not in void]
     if not columns:
         raise BadRequest("There is no table: the header and every row below it are empty.")
-    names = name_columns([column.name for column in columns], notes)
+    cells = [column.name for column in columns]
+    names = name_columns(cells if sheet else map(unmarked(cells).get, cells, cells), notes)
     for column, name in zip(columns, names, strict=True):
         column.name = name
     headings = {name: cell for name, cell in names.items() if name != cell}

@@ -17,9 +17,10 @@ from openpyxl import load_workbook
 from data_cleaning_env.errors import BadRequest, Refusal, listing, quoted
 from data_cleaning_env.settings import Settings
 from data_cleaning_env.table.reading.columns import BATCH_ROWS
+from data_cleaning_env.table.reading.decimals import with_decimal_points
 from data_cleaning_env.table.reading.document import Document, Hints
 from data_cleaning_env.table.reading.grid import Batch, Row, assemble
-from data_cleaning_env.table.table import check_limit
+from data_cleaning_env.table.table import Table, check_limit
 
 # A sheet's XML is several times the size of the same table as CSV. Its other parts are held in memory whole.
 _SHEET_GROWTH = 4
@@ -130,6 +131,8 @@ def _read(data: bytes, limits: Settings, hints: Hints) -> Document:
     if others := [name for name in sheets if name != chosen]:
         notes.insert(0, f"Read only the sheet {quoted(chosen)}, not: {listing(others, 10)}. Choose with --sheet.")
     document.notes[:0] = notes
+    # Only numbers typed as text can have a decimal comma, and as in a comma-separated file that is rare.
+    document.table = Table(with_decimal_points(document.table.columns, None, ",", document.notes), None, limits)
     return document
 
 

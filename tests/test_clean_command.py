@@ -1,0 +1,101 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from fake_provider import FakeProvider, script
+
+from data_cleaning_env.cli import main
+
+from support import ROOT, action
+
+SAMPLE = ROOT / "examples" / "dirty_orders.csv"
+FRAGILE = 'id,code,surname,note\n00123,1E5,Null,=1+1\n12345678901234567890,3-4,Meier,+1 555 0100\n7,x,Meyer,"a\nb"\n'
+REPEATS = "name,age\nAnn,30\nBo,\nAnn,30\n"
+
+
+@pytest.fixture
+def clean(tmp_path, capsys, monkeypatch):
+    """Runs the command on a text, in a folder of its own. Gives the status, standard output and standard error."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(text, *options):
+        (tmp_path / "in.csv").write_bytes(text.encode())
+        return main(["clean", "in.csv", *options]), *capsys.readouterr()
+
+    return run
+
+
+def test_untouched_cells_come_back_as_the_same_text(clean):
+    status, out, err = clean(FRAGILE)
+    assert (status, out) == (0, FRAGILE.replace("=", "'="))
+    assert "1 cell that a spreadsheet would run" in err
+    assert clean(out)[1] == out
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.jsonl", "new/out.tsv"])
+def test_each_output_format_reads_back(clean, tmp_path, name):
+    expected = clean(FRAGILE)[1]
+    assert clean(FRAGILE, "-o", name)[:2] == (0, "")
+    assert main(["clean", name, "-o", "back.csv"]) == 0
+    assert (tmp_path / "back.csv").read_text() == expected
+
+
+def test_rows_go_only_when_asked_and_the_recipe_remembers(clean, capsys, tmp_path):
+    assert clean(REPEATS)[1] == REPEATS
+    _, out, err = clean(REPEATS, "--drop-duplicates")
+    assert (out, "Removed 1 row" in err) == ("name,age\nAnn,30\nBo,\n", True)
+    clean("name,age\nCy,1\n", "--drop-duplicates", "--recipe", "r.json")
+    (tmp_path / "next.csv").write_text(REPEATS)
+    assert (main(["replay", "r.json", "next.csv"]), capsys.readouterr().out) == (0, out)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["-o", "in.csv"], ["-o", "link.csv"], ["--recipe", "in.csv"], ["-o", "x", "--recipe", "x"], ["-o", "."], ["-o", "x.xls"]],
+)
+def test_a_bad_destination_is_refused_and_nothing_is_written(clean, tmp_path, options):
+    (tmp_path / "link.csv").symlink_to("in.csv")
+    assert clean(FRAGILE, *options)[:2] == (2, "")
+    assert (tmp_path / "in.csv").read_text() == FRAGILE
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "link.csv"]
+
+
+def test_limits_are_generous_unless_the_environment_sets_them(clean, monkeypatch):
+    text = f"a,b\n1,{'x' * 200_000}\n2,y\n"
+    assert clean(text)[:2] == (0, text)
+    monkeypatch.setenv("DATA_CLEANING_MAX_ROWS", "1")
+    status, _, err = clean(text)
+    assert (status, "max_rows" in err) == (2, True)
+
+
+def test_a_model_sees_data_only_when_asked_and_cannot_drop_rows_or_average(clean, monkeypatch):
+    moves = [
+        action("delete_rows", rows=[1]),
+        action("drop_missing_rows"),
+        action("remove_duplicates"),
+        action("fill_missing", "age", strategy="mean"),
+        action("impute_mean"),
+        action("map_values", "name", mapping={"Bo": "\x1b[2JBob"}),
+        action("submit"),
+    ]
+    with FakeProvider(script(*moves)) as provider:
+        provider.patch(monkeypatch)
+        assert clean(REPEATS)[0] == 0
+        assert provider.requests == []
+        status, out, err = clean(REPEATS, "--agent", "llm", "--brief", "Spell names in full.")
+    assert (status, out) == (0, REPEATS.replace("Bo", "\x1b[2JBob"))
+    assert "sent to fake-model" in err and "5 steps" in err and "\x1b" not in err
+    assert "Spell names in full." in str(provider.requests[0])
+
+
+def test_the_command_works_in_a_pipe_without_the_server_or_a_utf8_locale():
+    code = "import sys; from data_cleaning_env.cli import main; main()\n"
+    code += "assert not {'openenv', 'fastapi', 'openai'} & {*sys.modules}"
+    done = subprocess.run(
+        [sys.executable, "-c", code, "clean", "-"],
+        input="name;n\r\nZoë;1,5\r\n".encode("utf-16"),
+        env={**os.environ, "PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    assert (done.returncode, done.stdout.decode()) == (0, "name,n\nZoë,1.5\n"), done.stderr
