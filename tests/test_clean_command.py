@@ -52,7 +52,14 @@ def test_rows_go_only_when_asked_and_the_recipe_remembers(clean, capsys, tmp_pat
 
 @pytest.mark.parametrize(
     "options",
-    [["-o", "in.csv"], ["-o", "link.csv"], ["--recipe", "in.csv"], ["-o", "x", "--recipe", "x"], ["-o", "."], ["-o", "x.xls"]],
+    [
+        ["-o", "in.csv"],
+        ["-o", "link.csv"],
+        ["--recipe", "in.csv"],
+        ["-o", "x", "--recipe", "x"],
+        ["-o", "."],
+        ["-o", "x.xls"],
+    ],
 )
 def test_a_bad_destination_is_refused_and_nothing_is_written(clean, tmp_path, options):
     (tmp_path / "link.csv").symlink_to("in.csv")

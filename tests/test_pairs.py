@@ -36,7 +36,9 @@ def mirror(tmp_path, monkeypatch):
     folder.mkdir(parents=True)
     for name, content in zip(FILES, CONTENTS, strict=True):
         (folder / name).write_bytes(content)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror")) as server:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror")
+    ) as server:
         Thread(target=server.serve_forever, args=(0.01,)).start()
         monkeypatch.setenv(fetch.BASE_URL, f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv(DATA_DIR, str(tmp_path / "cache"))

@@ -38,7 +38,9 @@ def read_bytes(data: bytes, name: str = "", limits: Settings = DEFAULTS, hints: 
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError):
-        raise BadRequest(f"The file is not {quoted(encoding)}. Name its encoding (--encoding), or save it as UTF-8.") from None
+        raise BadRequest(
+            f"The file is not {quoted(encoding)}. Name its encoding (--encoding), or save it as UTF-8."
+        ) from None
     document = read_text(text, name, limits, hints)
     if not (hints.encoding or text.isascii() or encoding.lower().startswith("utf")) and (accent := _ACCENT(text)):
         sample = quoted(text[max(0, accent.start() - 8) : accent.end() + 12])
