@@ -1,7 +1,6 @@
 """The user's own table, graded against a clean copy if there is one."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from data_cleaning_env.errors import BadRequest
 from data_cleaning_env.grading.repair import QualityReferee, TruthReferee
@@ -24,8 +23,8 @@ def setup_for(
 ) -> Setup:
     """The start of an episode on a table in memory. `notes` from reading it are shown as metadata.reading_notes."""
     referee = QualityReferee(table, dense=dense) if clean is None else TruthReferee(align(table, clean), dense=dense)
-    extra: dict[str, Any] = {"reading_notes": list(notes)} if notes else {}
-    referee.diagnostics = extra.copy  # type: ignore[method-assign]
+    if notes:
+        referee.notes["reading_notes"] = list(notes)
     return Setup(referee, brief or BRIEF, {})
 
 
@@ -54,7 +53,7 @@ TASKS = (
         description="Your own table: send its text as `csv`, and optionally a `brief` and a `clean_csv`.",
         max_steps=1000,
         operations=GENERAL,
-        grader="Net repair against `clean_csv` if it is given, else the table's observable quality.",
+        grader="net_repair_or_quality",
         start=_start,
         options=("csv", "clean_csv", "brief", "reward"),
         slow_start=True,

@@ -63,9 +63,12 @@ def _fit(rows: list[Row]) -> tuple[int, int]:
         patchy = widths.total() < max(2, 0.7 * (len(rows) - first))
         if patchy or (width == 2 and first == 1 and all(map(is_figure, rows[first]))):
             return 0, 1
-    # A separator that cuts through quotes leaves their halves behind.
-    torn = sum(any(cell.count('"') % 2 for cell in row) for row in rows)
-    return max(0, 2 * count - torn), width
+    return count, width
+
+
+def _is_flawless(rows: list[Row]) -> bool:
+    """Whether every row splits alike, and the first has no half of a pair of quotes that was cut through."""
+    return len(set(map(len, rows))) == 1 and len(rows[0]) > 1 and not any(cell.count('"') % 2 for cell in rows[0])
 
 
 def _dialect(text: str, hints: Hints) -> tuple[str, bool]:
@@ -73,13 +76,14 @@ def _dialect(text: str, hints: Hints) -> tuple[str, bool]:
     head = text[:_CHUNK_CHARS]
     samples = {mark: _sample(head, mark) for mark in ([hints.separator] if hints.separator else SEPARATORS)}
     fits = {mark: _fit(rows) for mark, rows in samples.items()}
-    flawless = [mark for mark, rows in samples.items() if fits[mark][0] == 2 * len(rows) > 0]
+    flawless = [mark for mark, rows in samples.items() if _is_flawless(rows)]
     separator = max(flawless or fits, key=fits.__getitem__)
     if not (hints.separator or fits[separator][0]):
         return "\x1f", False  # one column: nothing splits a line
     lines = _LINE_END.split(_QUOTED.sub('"', head))[: len(samples[separator])]
-    cells = [cell for line in lines for cell in line.split(separator)[1:] if cell not in ("", '"')]
-    return separator, bool(cells) and all(cell[0] == " " for cell in cells)
+    split = [line for line in lines if separator in line]
+    cells = [cell for line in split for cell in line.split(separator)[1:] if cell not in ("", '"')]
+    return separator, bool(cells) and f"{separator} " in split[0] and all(cell[0] == " " for cell in cells)
 
 
 def _batches(text: str, limits: Settings, separator: str, spaced: bool, quotes: bool = True) -> Iterator[Batch]:

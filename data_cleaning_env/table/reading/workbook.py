@@ -35,6 +35,7 @@ _UNCOMPUTED = re.compile(
 )
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _number(value: float, style: str) -> str:
     """The number with the zeros or percent sign that its cell shows, but never rounded."""
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}" if abs(value) < 1e14 else repr(value))
