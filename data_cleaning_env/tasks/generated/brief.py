@@ -1,0 +1,117 @@
+"""The brief: the rules in words, which vary with the seed."""
+
+import re
+
+from data_cleaning_env.tasks.generated.dice import Dice
+from data_cleaning_env.tasks.generated.rules import (
+    Bands,
+    Choice,
+    Code,
+    ColumnRule,
+    Date,
+    Follows,
+    Form,
+    Formula,
+    Name,
+    Number,
+    OnlyWhen,
+    Rules,
+    Tariff,
+)
+
+_DATE_PARTS = {"%Y": "YYYY", "%m": "MM", "%d": "DD", "%b": "Mon"}
+_OPERATORS = {
+    "add": ("{} + {}", "{} plus {}", "the sum of {} and {}"),
+    "subtract": ("{} - {}", "{} minus {}", "{} less {}"),
+    "multiply": ("{} * {}", "{} times {}", "the product of {} and {}"),
+    "add_days": ("{} plus {} days", "{1} days after {0}"),
+}
+_OPENINGS = (
+    "Clean this table of {}, then submit.",
+    "These {} need repair. Submit when they meet the rules below.",
+    "Bring these {} in line with the rules below, then submit.",
+)
+_RECORDS = (
+    "Keep one row per {}, and drop rows without a valid one. Rows with different ids are different records.",
+    "Each record has its own {}: merge rows that share one, and only those. A row with no valid id is not a record.",
+    "{} identifies a record, however alike two rows look. Remove repeats, and rows that lack a real id.",
+)
+_VALUES = (
+    "Write numbers plainly with a decimal point, no symbols, units or separators, and text without stray spaces.",
+    "Numbers are bare, with a point for decimals and no grouping. Text has no extra spaces.",
+)
+_CLOSINGS = (
+    "Restore what other cells determine. Where a calculation fails, its result is wrong. Leave the rest alone.",
+    "Fill gaps that follow from other cells, and trust a formula's inputs over its result. Needless edits cost points.",
+)
+_SOURCES = (
+    "Each {} is consistent about whether day or month comes first.",
+    "The order of day and month never varies within one {}.",
+)
+
+
+def _number(form: Number, dice: Dice) -> str:
+    if form.decimals:
+        places = f"{form.decimals} decimal{dice.pick(('', ' place'))}{'s' * (form.decimals > 1)}"
+    else:
+        places = dice.pick(("whole number", "integer", "no decimals"))
+    parts = [places]
+    if form.unit:
+        parts.insert(0, f"in {form.unit}" + (f" ({dice.pick(('not', 'never'))} {form.never})" if form.never else ""))
+    if form.span:
+        parts.append(dice.pick(("from {} to {}", "between {} and {}", "at least {} and at most {}")).format(*form.span))
+    return ", ".join(parts)
+
+
+def _form(form: Form, dice: Dice) -> str:
+    if isinstance(form, Code):
+        digits = f"{form.digits} digits"
+        if form.prefix:
+            return f'"{form.prefix}" {dice.pick(("and", "then", "followed by"))} {digits}'
+        return dice.pick((f"{digits}, zero-padded", f"a code of exactly {digits}"))
+    if isinstance(form, Name):
+        orders = ('"Family, Given"', '"Last, First"') if form.family_first else ('"Given Family"', '"First Last"')
+        return f"{dice.pick(('written', 'a name as'))} {dice.pick(orders)}, normally capitalised"
+    if isinstance(form, Choice):
+        return dice.pick(("one of {}", "only {}", "{}")).format(f"{', '.join(form.values[:-1])} or {form.values[-1]}")
+    if isinstance(form, Number):
+        return _number(form, dice)
+    if isinstance(form, Date):
+        return dice.pick(("{}", "dates as {}", "written {}")).format(
+            re.sub("%.", lambda m: _DATE_PARTS[m[0]], form.format)
+        )
+    return dice.pick(("its usual spelling", "spelled as in most rows"))
+
+
+def _column(rule: ColumnRule, dice: Dice) -> str:
+    relation, form = rule.relation, rule.form
+    if isinstance(relation, Bands) and isinstance(form, Choice):
+        steps = ", ".join(
+            f"{label} from {limit}" for label, limit in zip(form.values[1:], relation.limits, strict=True)
+        )
+        return (
+            f"{form.values[0]} when {relation.measure} is {dice.pick(('below', 'under'))} {relation.limits[0]}, {steps}"
+        )
+    parts = [_form(form, dice)]
+    if isinstance(relation, Follows):
+        parts.append(dice.pick(("fixed by {}", "the same for each {}", "depends only on {}")).format(relation.key))
+    elif isinstance(relation, Formula):
+        sum_ = dice.pick(_OPERATORS[relation.operator]).format(relation.left, relation.right)
+        parts.append(f"{dice.pick(('equals', 'must be', 'always'))} {sum_}")
+    elif isinstance(relation, Tariff):
+        amounts = ", ".join(f"{value} {amount}" for value, amount in relation.amounts)
+        parts.append(f"{dice.pick(('by', 'set by'))} {relation.key}: {amounts}")
+    elif isinstance(relation, OnlyWhen):
+        wording = dice.pick(("blank unless {} is {}", "filled only where {} is {}"))
+        parts.append(wording.format(relation.key, relation.value))
+    elif rule.optional:
+        parts.append(dice.pick(("blank if unknown", "optional, so gaps stay empty", "left empty when not recorded")))
+    return "; ".join(parts)
+
+
+def write_brief(subject: str, rules: Rules, dice: Dice) -> str:
+    closing = [dice.pick(_RECORDS).format(rules.key), dice.pick(_VALUES), dice.pick(_CLOSINGS)]
+    if rules.source:
+        closing.append(dice.pick(_SOURCES).format(rules.source))
+    lines = [f"- {rule.name}: {_column(rule, dice)}." for rule in rules.columns if rule.name != rules.source]
+    return "\n".join([dice.pick(_OPENINGS).format(subject), *lines, " ".join(dice.shuffled(closing))])
