@@ -1,14 +1,5 @@
-"""The page at /web."""
+"""The page at /web: its static files, and the calls that it makes."""
 
-from data_cleaning_env.server.calls import Call, Reply, Route
+from data_cleaning_env.server.web import api, assets
 
-_PAGE = (
-    b'<!doctype html><title>Data Cleaning Environment</title><p>Play an episode from <a href="docs">the API docs</a>.'
-)
-
-
-async def page(call: Call) -> Reply:
-    return Reply(_PAGE, media_type=b"text/html; charset=utf-8")
-
-
-ROUTES = (Route("GET", "/web", page, documented=False),)
+ROUTES = (*assets.ROUTES, *api.ROUTES)

@@ -1,0 +1,101 @@
+"""The operations that fit a cell, a column or the whole table, each with a first guess at its parameters."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from data_cleaning_env.episode import Episode
+from data_cleaning_env.grading.issues import IssueRecord
+from data_cleaning_env.operations import OPERATIONS
+from data_cleaning_env.server.web.columns import looks_like, sample
+from data_cleaning_env.table import Column
+from data_cleaning_env.table.dates import ISO, date_format
+from data_cleaning_env.table.patterns import clusters
+
+Guesses = dict[str, dict[str, Any]]
+_DATE_FORMATS = (
+    *(ISO, "%Y/%m/%d", "%Y.%m.%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y"),
+    *("%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %d %Y", "%d/%m/%y", "%m/%d/%y", "%Y%m%d"),
+)
+_MERGED_SPELLINGS = 30
+# For each type of issue, the operations that may resolve it, the likeliest first.
+_REMEDIES = {
+    "missing": ("fill_from_key", "fill_missing", "fill_quantity_mean", "impute_mean", "impute_mode"),
+    "duplicate": ("drop_duplicates", "remove_duplicates"),
+    "wrong_dtype": ("parse_dates", "parse_numbers", "convert_dtype", "fix_type_errors"),
+    "inconsistent_category": ("map_values", "format_text", "normalize_category", "normalize_text"),
+    "missing_feature": ("create_feature",),
+    "outlier": ("remove_outliers",),
+}
+
+
+def _date_formats(column: Column) -> list[str]:
+    """Few formats that between them read the column, the one that reads most first."""
+    values = sample(column)
+    reads = {form: set(filter(date_format(form).read, values)) for form in _DATE_FORMATS}
+    chosen = []
+    while read := reads[best := max(reads, key=lambda form: len(reads[form]))]:
+        chosen.append(best)
+        reads = {form: found - read for form, found in reads.items()}
+    return chosen
+
+
+def _open_ended(column: Column) -> Guesses:
+    kind, found = column.memo(looks_like), Guesses()
+    if kind == "date":
+        formats = _date_formats(column)
+        found["parse_dates"] = {"formats": formats, "output": formats[0]} if formats else {}
+    elif kind == "number":
+        places = [len(text.partition(".")[2]) for text in sample(column) if text in column.numbers] or [0]
+        found |= {"parse_numbers": {"decimals": min(12, max(places, key=places.count))}, "rescale": {}, "derive": {}}
+    else:
+        spellings = [(text, group[0][0]) for group in column.memo(clusters) for text, _ in group[1:]]
+        if spellings:
+            found["map_values"] = {"mapping": dict(spellings[:_MERGED_SPELLINGS])}
+        found["format_text"] = {}
+    found |= {"map_values": found.get("map_values", {}), "replace": {}}
+    return {**found, "fill_from_key": {}} if column.null_count else found
+
+
+def _for_column(episode: Episode, column: Column) -> Guesses:
+    if episode.task.family != "classic":
+        return _open_ended(column)
+    wanted, found = episode.referee.diagnostics().get("expected_dtypes", {}).get(column.name), Guesses()
+    numeric = column.memo(looks_like) == "number"
+    for issue in episode.referee.pending:
+        if issue["column"] == column.name:
+            found |= {name: {} for name in _REMEDIES[issue["issue_type"]]}
+    found.pop("impute_mode" if numeric else "impute_mean", None)
+    guesses = {"fill_missing": {"strategy": "median" if numeric else "mode"}, "convert_dtype": {"target_dtype": wanted}}
+    return {name: guesses.get(name, {}) for name in found}
+
+
+def _for_table(episode: Episode) -> Guesses:
+    found = Guesses()
+    if episode.table.duplicates:
+        found["drop_duplicates" if "drop_duplicates" in episode.task.operations else "remove_duplicates"] = {}
+    for issue in episode.referee.pending:
+        if issue["issue_type"] == "missing_feature":
+            found["create_feature"] = {"feature_name": issue["column"]}
+    return {**found, "merge_duplicates": {}, "delete_rows": {}}
+
+
+def _offer(name: str, column: str | None, params: Mapping[str, Any], fits: bool) -> dict[str, Any]:
+    takes_column = "column" in OPERATIONS[name].params.model_fields and name != "create_feature"
+    return {"operation": name, "params": {"column": column, **params} if takes_column else params, "fits": fits}
+
+
+def offers(episode: Episode, column: Column | None, cell: tuple[int, str] | None = None) -> list[dict[str, Any]]:
+    """Every operation of the task but undo and submit, with those that fit first. `cell` is a row id and its text."""
+    guesses = _for_table(episode) if column is None else _for_column(episode, column)
+    if cell:
+        row, text = cell
+        own: Guesses = {"set_cells": {"value": text, "rows": [row]}, "map_values": {"mapping": {text: text}}}
+        guesses = {**own, **guesses, **own, "delete_rows": {"column": None, "rows": [row]}}
+    allowed = [name for name in episode.task.operations if OPERATIONS[name].kind != "control"]
+    others = sorted((name for name in allowed if name not in guesses), key=lambda name: OPERATIONS[name].kind == "look")
+    names = [*(name for name in guesses if name in allowed), *others]
+    return [_offer(name, column.name if column else None, guesses.get(name, {}), name in guesses) for name in names]
+
+
+def remedies(issue: IssueRecord) -> Iterable[str]:
+    return _REMEDIES.get(issue["issue_type"], ())
