@@ -6,8 +6,10 @@ from typing import Any
 from data_cleaning_env.episode import Episode
 from data_cleaning_env.grading.issues import IssueRecord
 from data_cleaning_env.operations import OPERATIONS
+from data_cleaning_env.operations.look import profile
+from data_cleaning_env.operations.selection import OneColumn
 from data_cleaning_env.server.web.columns import looks_like, sample
-from data_cleaning_env.table import Column
+from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.dates import ISO, date_format
 from data_cleaning_env.table.patterns import clusters
 
@@ -19,7 +21,7 @@ _DATE_FORMATS = (
 _MERGED_SPELLINGS = 30
 # For each type of issue, the operations that may resolve it, the likeliest first.
 _REMEDIES = {
-    "missing": ("fill_from_key", "fill_missing", "fill_quantity_mean", "impute_mean", "impute_mode"),
+    "missing": ("fill_from_key", "derive", "map_values", "fill_missing", "fill_quantity_mean", "impute_mean", "impute_mode"),
     "duplicate": ("drop_duplicates", "remove_duplicates"),
     "wrong_dtype": ("parse_dates", "parse_numbers", "convert_dtype", "fix_type_errors"),
     "inconsistent_category": ("map_values", "format_text", "normalize_category", "normalize_text"),
@@ -39,7 +41,7 @@ def _date_formats(column: Column) -> list[str]:
     return chosen
 
 
-def _open_ended(column: Column) -> Guesses:
+def _open_ended(table: Table, column: Column) -> Guesses:
     kind, found = column.memo(looks_like), Guesses()
     if kind == "date":
         formats = _date_formats(column)
@@ -53,12 +55,16 @@ def _open_ended(column: Column) -> Guesses:
             found["map_values"] = {"mapping": dict(spellings[:_MERGED_SPELLINGS])}
         found["format_text"] = {}
     found |= {"map_values": found.get("map_values", {}), "replace": {}}
-    return {**found, "fill_from_key": {}} if column.null_count else found
+    if keys := [entry["key"] for entry in profile(table, OneColumn(column=column.name)).data["dependencies"]]:
+        # A key with few values explains a column better than one that nearly names the row.
+        best = min(keys, key=lambda key: len(table[key].distinct))
+        found["fill_from_key"] = {"keys": [best], "overwrite": not column.null_count}
+    return found
 
 
 def _for_column(episode: Episode, column: Column) -> Guesses:
     if episode.task.family != "classic":
-        return _open_ended(column)
+        return _open_ended(episode.table, column)
     wanted, found = episode.referee.diagnostics().get("expected_dtypes", {}).get(column.name), Guesses()
     numeric = column.memo(looks_like) == "number"
     for issue in episode.referee.pending:

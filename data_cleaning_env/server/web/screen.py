@@ -121,7 +121,10 @@ def preview(play: Play, action: ActionFields) -> Mapping[str, Any]:
         params = OPERATIONS[name].parse(action.column, action.params or {})
         episode.referee.permit(params)
         after = OPERATIONS[name].run(episode.table, params)
-        change = after if isinstance(after, Finding) else describe_change(episode.table, after.within(episode.limits))
+        if isinstance(after, Finding):
+            return {}
+        change = describe_change(episode.table, after.within(episode.limits))
     except (InvalidAction, TooLarge) as fault:
         return {"error": str(fault)}
-    return {"summary": change.text.partition("\n")[0], "examples": change.data.get("examples", [])}
+    cells, rows = sum(change.data["cells_changed"].values()), change.data["rows_removed"]
+    return {"cells": cells, "rows": rows, "idle": after.same_as(episode.table), "examples": change.data["examples"]}

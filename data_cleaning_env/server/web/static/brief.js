@@ -9,11 +9,17 @@ function link(episode, name, wanted) {
   return { "data-key": `${name} ${wanted}`, onclick: () => update({ selection: { column, row: null, wanted }, watching: false }) };
 }
 
+const ruleStart = (name) => `- ${name}: `;
+
+/** What the brief says of one column. */
+export const ruleFor = ({ brief }, name) =>
+  brief.split("\n").find((line) => line.startsWith(ruleStart(name)))?.slice(ruleStart(name).length);
+
 function instructions(episode) {
   return episode.brief.split("\n").map((line) => {
-    const column = episode.columns.find(({ name }) => line.startsWith(`- ${name}: `));
+    const column = episode.columns.find(({ name }) => line.startsWith(ruleStart(name)));
     if (!column) return h("p", {}, line);
-    return h("p.rule", {}, h("button.link", link(episode, column.name), column.name), line.slice(column.name.length + 3));
+    return h("p.rule", {}, h("button.link", link(episode, column.name), column.name), ": ", ruleFor(episode, column.name));
   });
 }
 

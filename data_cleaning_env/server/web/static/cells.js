@@ -1,7 +1,7 @@
 // Drawing the grid's headings and rows.
 import { h } from "./dom.js";
 import { VERDICT_ICONS, icon } from "./icons.js";
-import { counted, value, whole, words } from "./text.js";
+import { compact, value, words } from "./text.js";
 
 export const cellId = (row, column) => `cell-${row}-${column}`;
 
@@ -41,7 +41,7 @@ export function headings(episode, view) {
         "span.facts",
         {},
         h("span", {}, typeOf(column, episode)),
-        column.gaps ? h("span.gaps", {}, counted(column.gaps, "gap")) : h("span", {}, `${whole(column.distinct)} distinct`),
+        column.gaps ? h("span.gaps", {}, `${compact(column.gaps)} gap${column.gaps > 1 ? "s" : ""}`) : h("span", {}, `${compact(column.distinct)} distinct`),
       ),
       distribution(column),
     );

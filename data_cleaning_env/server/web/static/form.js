@@ -4,7 +4,7 @@ import { debounced, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { step } from "./moves.js";
 import { state } from "./store.js";
-import { change, words } from "./text.js";
+import { change, counted, words } from "./text.js";
 import { readAll, widget } from "./widgets.js";
 
 function labelled(field, input) {
@@ -15,6 +15,11 @@ function labelled(field, input) {
 }
 
 const fault = (title, text) => h("p.fault", {}, icon("alert"), h("span", {}, h("b", {}, title), " ", text));
+
+function forecast({ cells, rows, idle }) {
+  const effects = [cells && `change ${counted(cells, "cell")}`, rows && `remove ${counted(rows, "row")}`].filter(Boolean);
+  return `This would ${effects.join(" and ") || (idle ? "change nothing" : "add or retype a column")}.`;
+}
 
 export function operationForm({ operation, params }, { columns, previews }) {
   const { description, fields, kind } = state.catalog.forms[operation];
@@ -40,10 +45,10 @@ export function operationForm({ operation, params }, { columns, previews }) {
     if (!previews || kind !== "repair" || !node.isConnected) return;
     const mine = ++asked;
     // A preview is a courtesy. If it fails, Apply will say why.
-    const { error, summary, examples = [] } = await ask("try_out", action()).catch(() => ({}));
+    const { error, examples, ...effect } = await ask("try_out", action()).catch(() => ({}));
     if (mine !== asked) return;
-    const lines = examples.map((example) => h("li", {}, h("span.muted", {}, `row ${example.row}`), change(example)));
-    fill(outlook, error ? fault("Not valid yet.", error) : summary && [h("p", {}, h("b", {}, "Preview: "), summary), h("ul", {}, lines)]);
+    const line = (example) => h("li", {}, h("span.muted", {}, `row ${example.row}`), change(example));
+    fill(outlook, error ? fault("Not valid yet.", error) : examples && [h("b", {}, forecast(effect)), h("ul", {}, examples.map(line))]);
   }
 
   async function apply(event) {

@@ -30,8 +30,8 @@ function range(top = grid.scrollTop) {
   return [Math.max(0, first - SPARE_ROWS), first + rowsInSight() + SPARE_ROWS];
 }
 
-function widthOf({ name, chars }) {
-  if (!widths.has(name)) widths.set(name, Math.min(260, Math.max(124, 8 * name.length + 58, 7.4 * chars + 40)));
+function widthOf({ name, chars, distinct }) {
+  if (!widths.has(name)) widths.set(name, Math.min(260, Math.max(distinct > 99 ? 146 : 132, 8 * name.length + 58, 7.4 * chars + 40)));
   return widths.get(name);
 }
 
@@ -157,8 +157,8 @@ follow(["episode", "view"], ({ episode, view }, before) => {
     Object.assign(pages, { top: 0, column: 0 });
   } else if (view !== before.view) {
     pages.top = 0;
-  } else if (last && last.player !== "person") {
-    // Someone who is watching is taken to where the change was made.
+  } else if (last && !state.selection?.row) {
+    // Go to where the change was made, unless a cell is being worked on.
     pages.column = columnAt(episode.examples[0]?.column ?? last.column, episode);
     if (view === WHOLE_VIEW && episode.first_change !== null) pages.top = topToShow(episode.first_change);
   }

@@ -1,5 +1,6 @@
 // The panel for the chosen cell, column or table: what it holds, and the operations that fit it.
 import { ask, report } from "./api.js";
+import { ruleFor } from "./brief.js";
 import { typeOf } from "./cells.js";
 import { byId, fill, h } from "./dom.js";
 import { drawFacet } from "./facet.js";
@@ -37,12 +38,14 @@ function drawHeading() {
   const facts = column
     ? [typeOf(column, episode), counted(column.gaps, "gap"), `${whole(column.distinct)} distinct`, column.range]
     : [counted(episode.rows, "row"), counted(episode.columns.length, "column")];
+  const rule = column && ruleFor(episode, column.name);
   fill(
     heading,
     h("h2", {}, column ? value(column.name) : "The whole table", selection.row !== null && h("span.muted", {}, ` row ${selection.row}`)),
     column && [sorter(false), sorter(true)],
     h("button.quiet", { "aria-label": "Close", "data-key": "close", onclick: close }, icon("close")),
     h("p.muted", {}, facts.filter(Boolean).join(" · ")),
+    rule && h("p.asked", {}, h("b", {}, "Brief: "), rule),
   );
 }
 

@@ -3,6 +3,7 @@ import { h } from "./dom.js";
 
 export const whole = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const compact = (number) => number.toLocaleString("en", { notation: "compact" });
 export const decimal = (number, places = 2) => number.toFixed(places).replace("-", "−");
 export const signed = (number, places = 2) => (number > 0 ? "+" : "") + decimal(number, places);
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
