@@ -1,7 +1,7 @@
 """Decimal commas. They belong to how a file was saved, so every agent and recipe gets points instead."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from data_cleaning_env.errors import listing, quoted
@@ -18,7 +18,7 @@ _COMMA = re.compile(rf"(?:[0-9]+|{_GROUPS % '.'})(?:,[0-9]+)?").fullmatch
 _POINT = re.compile(rf"(?:[0-9]+|{_GROUPS % ','})(?:\.[0-9]+)?").fullmatch
 _TO_POINT = str.maketrans(",", ".", ".'’ \u00a0\u202f")
 _PAIR = re.compile(r"([1-9][0-9]*),([1-9][0-9]*)").fullmatch
-_HAS_MARK = re.compile(r"[0-9][.,][0-9]").search
+_HAS_MARK = re.compile(r"[.,](?<=[0-9].)[0-9]").search
 _DIGIT_COMMA = re.compile(r",(?<=[0-9],)[0-9]").search
 
 
@@ -30,13 +30,19 @@ class Evidence(NamedTuple):
     either: list[str]  # 1,234 and 1.234
 
 
-def _evidence(column: Column) -> Evidence:
+def _having(values: Sequence[str], search: Callable[[str], object]) -> Iterable[str]:
+    """The values in which `search` finds something. One search of them all rules out most columns."""
+    return filter(search, values) if search("\n".join(values)) else ()
+
+
+def _evidence(values: Iterable[str]) -> Evidence:
     found, other = Evidence([], [], []), 0
-    for text in column.distinct:
+    for text in values:
         number = _NUMBER(text.strip())
         if not number:
-            other += "," in text or bool(_HAS_MARK(text))
-        elif _HAS_MARK(digits := number["digits"]):
+            other += 1
+        else:
+            digits = number["digits"]
             comma, point = _COMMA(digits), _POINT(digits)
             if comma and point:
                 found.either.append(text)
@@ -65,9 +71,10 @@ def _pointed(text: str) -> str:
 
 def with_decimal_points(columns: Sequence[Column], mark: str | None, separator: str, notes: list[str]) -> list[Column]:
     """The columns with points for decimal commas. With no `mark`, the numbers that can be read only one way decide."""
-    if mark == "." or not (mark or any(_DIGIT_COMMA("\n".join(column.distinct)) for column in columns)):
+    with_commas = (_evidence(_having(column.distinct, _DIGIT_COMMA)) for column in columns)
+    if mark == "." or not (mark or any(found.comma or (found.either and separator == ";") for found in with_commas)):
         return list(columns)
-    evidence = [_evidence(column) for column in columns]
+    evidence = [_evidence(_having(column.distinct, _HAS_MARK)) for column in columns]
     votes = {"," if len(e.comma) > len(e.point) else "." for e in evidence if e.comma or e.point}
     # 1.234 is a thousand only in a file that groups with points elsewhere, as in 1.234,5.
     grouped = any("." in text for found in evidence for text in found.comma)
