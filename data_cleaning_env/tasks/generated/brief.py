@@ -21,10 +21,10 @@ from data_cleaning_env.tasks.generated.rules import (
 
 _DATE_PARTS = {"%Y": "YYYY", "%m": "MM", "%d": "DD", "%b": "Mon"}
 _OPERATORS = {
-    "add": ("{} + {}", "{} plus {}", "the sum of {} and {}"),
-    "subtract": ("{} - {}", "{} minus {}", "{} less {}"),
-    "multiply": ("{} * {}", "{} times {}", "the product of {} and {}"),
-    "add_days": ("{} plus {} days", "{1} days after {0}"),
+    "add": ("`{}` + `{}`", "`{}` plus `{}`", "the sum of `{}` and `{}`"),
+    "subtract": ("`{}` - `{}`", "`{}` minus `{}`", "`{}` less `{}`"),
+    "multiply": ("`{}` * `{}`", "`{}` times `{}`", "the product of `{}` and `{}`"),
+    "add_days": ("`{}` plus `{}` days", "`{1}` days after `{0}`"),
 }
 _OPENINGS = (
     "Clean this table of {}, then submit.",
@@ -32,22 +32,24 @@ _OPENINGS = (
     "Bring these {} in line with the rules below, then submit.",
 )
 _RECORDS = (
-    "Keep one row per {}, and drop rows without a valid one. Rows with different ids are different records.",
-    "Each record has its own {}: merge rows that share one, and only those. A row with no valid id is not a record.",
-    "{} identifies a record, however alike two rows look. Remove repeats, and rows that lack a real id.",
+    "Keep one row per `{}`, and drop rows without a valid one. Rows with different ids are different records.",
+    "Each record has its own `{}`: merge rows that share one, and only those. A row with no valid id is not a record.",
+    "`{}` identifies a record, however alike two rows look. Merge repeats, and remove rows that lack a real id.",
 )
 _VALUES = (
-    "Write numbers plainly with a decimal point, no symbols, units or separators, and text without stray spaces.",
-    "Numbers are bare, with a point for decimals and no grouping. Text has no extra spaces.",
+    "Write numbers plainly, with no symbols, units or grouping, and text without stray spaces or garbled letters.",
+    "Numbers are bare, with a point for decimals and no grouping. Text keeps its accents and has no extra spaces.",
 )
 _CLOSINGS = (
     "Restore what other cells determine. Where a calculation fails, its result is wrong. Leave the rest alone.",
     "Fill gaps that follow from other cells, and trust a formula's inputs over its result. Needless edits cost points.",
 )
 _SOURCES = (
-    "Each {} is consistent about whether day or month comes first.",
-    "The order of day and month never varies within one {}.",
+    "Each `{}` is consistent about whether day or month comes first. The rules hold even where most rows break them.",
+    "The order of day and month never varies within one `{}`. These rules outrank the table's own habits.",
 )
+_FOLLOWS = ("fixed by `{}`", "the same for each `{}`", "depends only on `{}`")
+_MAJORITY = ("the majority being right", "as most such rows show")
 
 
 def _number(form: Number, dice: Dice) -> str:
@@ -80,7 +82,7 @@ def _form(form: Form, dice: Dice) -> str:
         return dice.pick(("{}", "dates as {}", "written {}")).format(
             re.sub("%.", lambda m: _DATE_PARTS[m[0]], form.format)
         )
-    return dice.pick(("its usual spelling", "spelled as in most rows"))
+    return dice.pick(("each value in its usual spelling", "text in its commonest spelling"))
 
 
 def _column(rule: ColumnRule, dice: Dice) -> str:
@@ -89,20 +91,18 @@ def _column(rule: ColumnRule, dice: Dice) -> str:
         steps = ", ".join(
             f"{label} from {limit}" for label, limit in zip(form.values[1:], relation.limits, strict=True)
         )
-        return (
-            f"{form.values[0]} when {relation.measure} is {dice.pick(('below', 'under'))} {relation.limits[0]}, {steps}"
-        )
+        return f"{form.values[0]} when `{relation.measure}` is {dice.pick(('below', 'under'))} {relation.limits[0]}, {steps}"
     parts = [_form(form, dice)]
     if isinstance(relation, Follows):
-        parts.append(dice.pick(("fixed by {}", "the same for each {}", "depends only on {}")).format(relation.key))
+        parts.append(f"{dice.pick(_FOLLOWS).format(relation.key)}, {dice.pick(_MAJORITY)}")
     elif isinstance(relation, Formula):
         sum_ = dice.pick(_OPERATORS[relation.operator]).format(relation.left, relation.right)
         parts.append(f"{dice.pick(('equals', 'must be', 'always'))} {sum_}")
     elif isinstance(relation, Tariff):
         amounts = ", ".join(f"{value} {amount}" for value, amount in relation.amounts)
-        parts.append(f"{dice.pick(('by', 'set by'))} {relation.key}: {amounts}")
+        parts.append(f"{dice.pick(('by', 'set by'))} `{relation.key}`: {amounts}")
     elif isinstance(relation, OnlyWhen):
-        wording = dice.pick(("blank unless {} is {}", "filled only where {} is {}"))
+        wording = dice.pick(("blank unless `{}` is {}", "filled only where `{}` is {}"))
         parts.append(wording.format(relation.key, relation.value))
     elif rule.optional:
         parts.append(dice.pick(("blank if unknown", "optional, so gaps stay empty", "left empty when not recorded")))
@@ -113,5 +113,5 @@ def write_brief(subject: str, rules: Rules, dice: Dice) -> str:
     closing = [dice.pick(_RECORDS).format(rules.key), dice.pick(_VALUES), dice.pick(_CLOSINGS)]
     if rules.source:
         closing.append(dice.pick(_SOURCES).format(rules.source))
-    lines = [f"- {rule.name}: {_column(rule, dice)}." for rule in rules.columns if rule.name != rules.source]
+    lines = [f"- `{rule.name}`: {_column(rule, dice)}." for rule in rules.columns if rule.name != rules.source]
     return "\n".join([dice.pick(_OPENINGS).format(subject), *lines, " ".join(dice.shuffled(closing))])

@@ -41,14 +41,15 @@ def _add_lookalikes(sheet: Sheet) -> frozenset[int]:
 
 
 def _column_order(draft: Draft) -> list[Cells]:
-    """The id, then runs of related columns in any order."""
-    runs: list[list[Cells]] = []
-    for cells in draft.all[1:]:
+    """The id, then the entered columns in any order, each followed by the columns that it completes."""
+    order = draft.dice.shuffled(cells for cells in draft.all[1:] if not cells.field.relation)
+    for cells in draft.all:
         if cells.field.relation:
-            runs[-1].append(cells)
-        else:
-            runs.append([cells])
-    return [draft.key, *[cells for run in draft.dice.shuffled(runs) for cells in run]]
+            at = max(order.index(draft.of[field]) for field in cells.field.inputs) + 1
+            while at < len(order) and order[at].field.relation:
+                at += 1
+            order.insert(at, cells)
+    return [draft.key, *order]
 
 
 def _outliers(field: Field) -> frozenset[int] | tuple[()]:

@@ -18,8 +18,11 @@ def entered(draft: Draft, *forms: type) -> list[Cells]:
 
 
 def _rows(draft: Draft, count: int, one: Cells, other: Cells) -> Iterator[int]:
+    # With a second date missing from its row, a stray date could belong to either column.
+    dateless = set[int]().union(*[cells.lost for cells in draft.all if isinstance(cells.form, Date)])
     for at in draft.dice.picks(range(draft.records), count):
-        if at not in draft.reshaped and (draft.stacks or not (at in one.kinds or at in other.kinds)):
+        free = draft.stacks or not (at in one.kinds or at in other.kinds)
+        if free and at not in draft.reshaped and at not in dateless:
             draft.reshaped.add(at)
             yield at
 
