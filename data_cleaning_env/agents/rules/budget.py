@@ -10,7 +10,7 @@ def fitted(start: Table, draft: Draft, steps: int) -> list[Action]:
     """The draft's actions if they fit. If not, one action for each column, the largest repairs first."""
     if len(draft.actions) <= steps:
         return draft.actions
-    folded = Draft(start)
+    folded = Draft(start, draft.allowed)
     if removed := removed_rows(start, draft.table):
         folded.do("delete_rows", rows=removed)
     for name, _, positions in sorted(changed_cells(start, draft.table), key=lambda change: -len(change[2])):

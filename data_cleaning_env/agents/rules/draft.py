@@ -1,7 +1,8 @@
 """The agent's own copy of the table, with the actions that led to it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 from typing import Any
 
 import orjson
@@ -10,11 +11,15 @@ from data_cleaning_env.agents.base import Action, action
 from data_cleaning_env.errors import InvalidAction, TooLarge
 from data_cleaning_env.operations import OPERATIONS
 from data_cleaning_env.operations.registry import WHOLE_TABLE
-from data_cleaning_env.table import Table
+from data_cleaning_env.table import Column, Table
+from data_cleaning_env.table.changes import differing
+from data_cleaning_env.table.table import pick
 
 _EXAMPLES = 3
 # Other JSON writers escape accents and add spaces, which can triple the size.
 _WIRE_GROWTH = 3
+# A table is messy once this many different values, and this share of its cells, have needed repair.
+_MESSY_VALUES, _MESSY_SHARE = 4, 0.003
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,16 @@ class Doubt:
     reason: str
     count: int
     examples: tuple[str, ...]
+
+
+def holding(column: Column, values: Collection[str]) -> list[int]:
+    """The positions of the cells that hold one of the values."""
+    return list(compress(count(), map(set(values).__contains__, column.values))) if values else []
+
+
+def among(values: Iterable[str], column: str | None = None) -> list[dict[str, Any]]:
+    """A `where` that chooses the rows with these values."""
+    return [{**({"column": column} if column else {}), "test": "equals", "value": list(values)}]
 
 
 def _halves(params: dict[str, Any]) -> list[dict[str, Any]]:
@@ -40,13 +55,28 @@ def _halves(params: dict[str, Any]) -> list[dict[str, Any]]:
 class Draft:
     """Each action is tried here with the real operation, so one that is invalid or idle is never played."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, allowed: Collection[str]) -> None:
         self.table = table
+        self.allowed = allowed
         self.actions: list[Action] = []
         self.doubts: list[Doubt] = []
+        self._suspects: dict[tuple[str, str], list[str]] = {}
+        self.forget_mess()
 
-    def trial(self, name: str, column: str | None = None, /, **params: Any) -> Table:
-        """The table as the action would leave it."""
+    def forget_mess(self) -> None:
+        """Count the repairs so far as no sign of a messy table."""
+        self._mended_values: set[str] = set()
+        self._mended_cells = 0
+
+    @property
+    def is_messy(self) -> bool:
+        """Whether errors have proved so common here that an oddity is more likely an error than a fact."""
+        cells = len(self.table) * len(self.table.columns)
+        return len(self._mended_values) >= _MESSY_VALUES and self._mended_cells >= _MESSY_SHARE * cells
+
+    def _trial(self, name: str, column: str | None, params: dict[str, Any]) -> Table:
+        if name not in self.allowed or len(orjson.dumps(params)) * _WIRE_GROWTH > self.table.limits.max_action_bytes:
+            return self.table
         operation = OPERATIONS[name]
         fields = params if column is None else {**params, "column": column}
         try:
@@ -55,33 +85,78 @@ class Draft:
         except (InvalidAction, TooLarge):
             return self.table
 
+    def _keep(self, after: Table, name: str, column: str | None, params: dict[str, Any]) -> None:
+        if column is not None:
+            old = self.table[column].values
+            changed = pick(old, list(differing(old, after[column].values)))
+            self._mended_cells += len(changed)
+            self._mended_values.update(changed)
+        move = action(name, column, **params)
+        if column is not None and column in WHOLE_TABLE:
+            move["params"]["column"] = column
+        self.table = after
+        self.actions.append(move)
+
     def do(self, name: str, column: str | None = None, /, **params: Any) -> None:
         if len(orjson.dumps(params)) * _WIRE_GROWTH > self.table.limits.max_action_bytes:
             for half in _halves(params):
                 self.do(name, column, **half)
-        elif not (after := self.trial(name, column, **params)).same_as(self.table):
-            self.table = after
-            move = action(name, column, **params)
-            if column is not None and column in WHOLE_TABLE:
-                move["params"]["column"] = column
-            self.actions.append(move)
+        elif not (after := self._trial(name, column, params)).same_as(self.table):
+            self._keep(after, name, column, params)
 
-    def remap(self, name: str, mapping: Mapping[str, str]) -> None:
-        if changes := {old: new for old, new in mapping.items() if old != new}:
+    def _reach(self, wanted: Column, ways: Iterable[Action]) -> bool:
+        for way in ways:
+            after = self._trial(way["action_type"], wanted.name, way["params"])
+            if after[wanted.name].values == wanted.values:
+                self._keep(after, way["action_type"], wanted.name, way["params"])
+                return True
+        return False
+
+    def remap(self, name: str, mapping: Mapping[str, str], *ways: Action) -> None:
+        """Replace whole values. The first of `ways` that does exactly that is preferred, as it suits other files."""
+        column = self.table[name]
+        changes = {old: new for old, new in mapping.items() if old != new and old in column.counts}
+        if changes and not (ways and self._reach(column.mapped(changes), ways)):
             self.do("map_values", name, mapping=changes)
 
-    def write(self, name: str, cells: Mapping[int, str], keys: Sequence[str] = ()) -> None:
-        """Put new text at these positions with the most general action that does exactly that."""
+    def write(self, name: str, cells: Mapping[int, str], *ways: Action, keys: Sequence[str] = ()) -> None:
+        """Put new text at these positions. Rows are told apart by `keys`, another column, or at worst their ids."""
         column = self.table[name]
-        cells = {at: text for at, text in cells.items() if text != column.values[at]}
-        mapping = {column.values[at]: text for at, text in cells.items()}
-        if not cells or column.mapped(mapping).values == column.with_cells(cells).values:
-            self.remap(name, mapping)
-        else:
-            self.do("set_cells", name, values={str(self.table.row_ids[at]): text for at, text in cells.items()})
+        cells = {at: text for at, text in sorted(cells.items()) if text != column.values[at]}
+        if not cells or self._reach(wanted := column.with_cells(cells), ways):
+            return
+        plain = {column.values[at]: text for at, text in cells.items()}
+        if not keys and "" not in plain and column.mapped(plain).values == wanted.values:
+            self.remap(name, plain)
+            return
+        alike = holding(column, plain)
+        varied = sorted(self.table.names, key=lambda other: -len(self.table[other].distinct))
+        for key in dict.fromkeys([*keys, *varied] if "map_by_key" in self.allowed else ()):
+            labels = self.table[key].values
+            texts = {(labels[at], column.values[at]): text for at, text in cells.items()}
+            if all(texts.get((labels[at], column.values[at])) == cells.get(at) for at in alike):
+                mapping: dict[str, dict[str, str]] = {}
+                for (label, old), new in texts.items():
+                    mapping.setdefault(label, {})[old] = new
+                self.do("map_by_key", name, key=key, mapping=mapping)
+                return
+        self.do("set_cells", name, values={str(self.table.row_ids[at]): text for at, text in cells.items()})
 
-    def doubt(self, name: str, reason: str, values: Iterable[str]) -> None:
-        """Report these distinct values of a column, if there are any."""
-        if found := list(values):
+    def suspect(self, name: str, reason: str, values: Iterable[str]) -> None:
+        """Doubt these values of a column, unless a later repair takes them away."""
+        self._suspects.setdefault((name, reason), []).extend(values)
+
+    def doubt_rows(self, name: str, reason: str, positions: Sequence[int]) -> None:
+        if positions:
+            shown = [
+                f"row {self.table.row_ids[at]}" + (f": {self.table[name].values[at]}" if name else "")
+                for at in positions[:_EXAMPLES]
+            ]
+            self.doubts.append(Doubt(name, reason, len(positions), tuple(shown)))
+
+    def close(self) -> None:
+        """Turn the suspected values that are still there into doubts."""
+        for (name, reason), values in self._suspects.items():
             counts = self.table[name].counts
-            self.doubts.append(Doubt(name, reason, sum(counts[text] for text in found), tuple(found[:_EXAMPLES])))
+            if left := [text for text in dict.fromkeys(values) if text in counts]:
+                self.doubts.append(Doubt(name, reason, sum(map(counts.__getitem__, left)), tuple(left[:_EXAMPLES])))

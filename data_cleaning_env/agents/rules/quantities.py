@@ -1,0 +1,169 @@
+"""Numbers written with separators, currency signs or units."""
+
+import math
+import re
+from collections import Counter
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from data_cleaning_env.agents.base import action
+from data_cleaning_env.agents.rules.draft import Draft
+from data_cleaning_env.agents.rules.stats import Span, cells_with, fixed_places, places, sample, share, spread
+from data_cleaning_env.agents.rules.units import MONEY, Unit, kindred, unit_named
+from data_cleaning_env.table import Column
+from data_cleaning_env.table.numbers import read_number, write_number
+
+_AMOUNT = re.compile(
+    r"(?P<open>\()?(?P<minus>[-−])?(?P<before>[$€£¥₹]|US\$|Rs\.?|[A-Z]{3}(?= )|USD|EUR|GBP)? ?(?P<sign>[-−+])?"
+    r"(?P<digits>\d(?:[\d.,'’ \u00a0\u202f]{0,30}\d)?|\.\d{1,20})"
+    r" ?(?P<after>(?:[^\W\d]|[%°$€£¥₹])[^\d()<>]{0,30}|m2|ft2)?(?(open)\))"
+).fullmatch
+_POINT_ONLY = re.compile(r"\.(?:\d{1,2}|\d{4,})$|,\d{3}\.|,\d{3},|^0?\.").search
+_COMMA_ONLY = re.compile(r",(?:\d{1,2}|\d{4,})$|\.\d{3},|\.\d{3}\.|^0,").search
+_MULTIPLES = {"k": 1000, "K": 1000, "M": 10**6, "bn": 10**9}
+_NOISE_DIGITS = 12
+
+
+class Amount(NamedTuple):
+    """`label` is the text around the number, and `digits` the number as written."""
+
+    number: Decimal
+    label: str
+    unit: Unit | None
+    digits: str
+
+
+def _read(text: str, bulk: Span | None) -> Amount | None:
+    match = _AMOUNT(text)
+    if not match:
+        return None
+    digits, before, after = match["digits"], match["before"] or "", match["after"] or ""
+    mark: Literal[".", ","] = "," if _COMMA_ONLY(digits) else "."
+    number = read_number(digits, mark)
+    if number is None or (digits[0] == "0" and digits[1:2].isdigit()):
+        return None
+    if bulk and re.fullmatch(r"\d{1,3},\d{3}", digits) and not bulk.holds(float(number), 20):
+        # 1,250 is either a thousand and more or one and a quarter: the other numbers tell which.
+        number = number / 1000 if bulk.holds(float(number) / 1000) else number
+    if match["open"] or match["minus"] or match["sign"] in ("-", "−"):
+        number = -number
+    unit = unit_named(after) or unit_named(before) or unit_named(after.partition(" ")[0])
+    return Amount(number, f"{before}#{after}" if before or after else "", unit, digits)
+
+
+def _header_unit(name: str, quantity: str) -> Unit | None:
+    words = re.findall(r"[A-Z]?[a-z]+[2²]?|[A-Z]+|[%$€£]", name)
+    # A short word inside a header, as in "time in queue", is seldom a unit.
+    units = [unit_named(word) for at, word in enumerate(words) if at == len(words) - 1 or len(word) > 2]
+    return next((unit for unit in reversed(units) if unit and unit.quantity == quantity), None)
+
+
+def _fitting_unit(unit: Unit, numbers: list[Decimal], bulk: Span) -> Unit | None:
+    """The one unit in which these measures would sit among the column's plain numbers."""
+    middle = sorted(numbers)[len(numbers) // 2]
+
+    def distance(target: Unit) -> float:
+        value = float(unit.convert(middle, target))
+        return abs(math.log(value / bulk.middle)) if value * bulk.middle > 0 else math.inf
+
+    fits = [
+        target
+        for target in kindred(unit)
+        if share(lambda number, to=target: bulk.holds(float(unit.convert(number, to)), 0.3), numbers) >= 0.7  # type: ignore[misc]
+    ]
+    fits = [target for target in fits if distance(target) < math.log(4) or unit.quantity == "temperature"]
+    if len(fits) > 1:
+        # Metric and imperial units of a like size both fit. A file mixes the two systems far more than two of one.
+        fits = [target for target in fits if target == unit] or [
+            t for t in fits if t.size.normalize().as_tuple().digits == (1,)
+        ]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _among_plain(column: Column, amounts: dict[str, Amount], plain: list[str]) -> dict[str, Decimal]:
+    """The value of each decorated number, in a column whose own way is plain numbers."""
+    bulk = Span.of(map(column.numbers.__getitem__, plain))
+    groups: dict[Unit | str, dict[str, Decimal]] = {}
+    for text, amount in amounts.items():
+        groups.setdefault(amount.unit or amount.label, {})[text] = amount.number
+    currencies = [unit for unit in groups if isinstance(unit, Unit) and unit.quantity in MONEY]
+    values: dict[str, Decimal] = {}
+    for unit, numbers in groups.items():
+        # One letter after a number is as often part of a code, such as flat 4C, as a unit.
+        lettered = all(re.search(r"\d[A-Za-z]$", text) for text in numbers)
+        named = _header_unit(column.name, unit.quantity) if isinstance(unit, Unit) else None
+        if (
+            lettered
+            and (factor := _MULTIPLES.get(next(iter(numbers))[-1]))
+            and bulk.middle >= factor / 10
+            and not named
+        ):
+            values |= {text: n * factor for text, n in numbers.items() if bulk.holds(float(n * factor), 3)}
+        elif isinstance(unit, str):
+            if not unit or (re.fullmatch(r"#[a-z]{3,}", unit) and unit[1:].rstrip("s") in column.name.lower()):
+                values |= numbers
+        elif unit.quantity in MONEY:
+            values |= numbers if len(currencies) == 1 or named else {}
+        elif unit.quantity == "share":
+            fractions = bulk.high <= 1 and not bulk.holds(float(Span.of(map(float, numbers.values())).middle), 2)
+            values |= {text: number / 100 if fractions else number for text, number in numbers.items()}
+        elif target := named or (None if lettered else _fitting_unit(unit, list(numbers.values()), bulk)):
+            values |= {text: unit.convert(number, target) for text, number in numbers.items()}
+    return values
+
+
+def _among_labelled(column: Column, amounts: dict[str, Amount]) -> dict[str, Decimal]:
+    """The value of each measure, in a column that spells its one unit in many ways."""
+    labels: Counter[str] = Counter()
+    units: Counter[Unit | None] = Counter()
+    for text, amount in amounts.items():
+        labels[amount.label] += column.counts[text]
+        units[amount.unit] += column.counts[text]
+    unit, times = units.most_common(1)[0]
+    spellings = {amount.label.rstrip("s") for amount in amounts.values() if amount.unit == unit}
+    if not unit or times < 0.95 * units.total() or len(spellings) < 2 or max(labels.values()) > 0.8 * labels.total():
+        return {}
+    return {text: amount.number for text, amount in amounts.items() if amount.unit == unit} if len(units) == 1 else {}
+
+
+def _is_own_style(column: Column, amounts: dict[str, Amount], plain: list[str]) -> bool:
+    """Whether the separators are simply how this column writes numbers: 800 beside 1,200, or 3 beside 2,5."""
+    bare = [text for text, amount in amounts.items() if not amount.label]
+    commas = cells_with(column, [text for text in bare if _COMMA_ONLY(text)])
+    scale = max(1.0, len(column.values) / len(spread(column.values)))
+    if commas:
+        return commas > scale * sum("." in text for text in plain)
+    return cells_with(column, bare) > 2 * scale * sum(abs(column.numbers[text]) >= 1000 for text in plain)
+
+
+def unify_numbers(draft: Draft, name: str) -> None:
+    column = draft.table[name]
+    cells = column.memo(sample)
+    if share(_AMOUNT, cells) < 0.6 or len(column.numbers) == len(column.present):
+        return
+    plain = [text for text in cells if text in column.numbers]
+    bulk = Span.of(map(column.numbers.__getitem__, plain)) if plain else None
+    others = [text for text in column.present if text not in column.numbers]
+    if len(plain) < 0.2 * len(cells) and len({match["after"] for text in cells if (match := _AMOUNT(text))}) < 2:
+        return
+    amounts = {text: amount for text in others if (amount := _read(text, bulk))}
+    if amounts and _is_own_style(column, amounts, plain):
+        return
+    if len(plain) >= 0.2 * len(cells):
+        values, decimals = _among_plain(column, amounts, plain), fixed_places(plain)
+    else:
+        values, decimals = _among_labelled(column, amounts) if amounts else {}, None
+    finest = max(map(places, plain), default=_NOISE_DIGITS)
+    mapping = {}
+    for text, number in values.items():
+        converted = number != amounts[text].number
+        # An exact conversion keeps its digits; an endless one is rounded like the column's other numbers.
+        short = write_number(Decimal(f"{number:.{_NOISE_DIGITS}g}") if places(str(number)) > _NOISE_DIGITS else number)
+        if converted and places(short) > finest:
+            short = write_number(Decimal(write_number(number, min(finest, _NOISE_DIGITS))))
+        mapping[text] = (
+            write_number(Decimal(short), decimals) if decimals and places(short) < decimals <= _NOISE_DIGITS else short
+        )
+    draft.remap(name, mapping, action("parse_numbers", **({"decimals": decimals} if decimals else {})))
+    if len(plain) >= 0.6 * len(cells):
+        draft.suspect(name, "not a plain number, in a column of numbers", others)

@@ -1,0 +1,158 @@
+"""Values that break their column's pattern by a stray letter, a slip, lost zeros or other punctuation."""
+
+import re
+
+from data_cleaning_env.agents.rules.dates import layouts
+from data_cleaning_env.agents.rules.draft import Draft
+from data_cleaning_env.agents.rules.spelling import deletions, swaps
+from data_cleaning_env.agents.rules.stats import (
+    cells_with,
+    filled,
+    is_plain_numeric,
+    mask,
+    masks,
+    matching,
+    sample,
+    share,
+    span,
+)
+from data_cleaning_env.table import Column
+from data_cleaning_env.table.numbers import PLAIN
+
+_LOWER = re.compile("[a-z]")
+_AMID_DIGITS = re.compile(r"(?<=\d)[a-z](?=\d)|(?<![^\n])[a-z](?=\d)")
+_MEANT_LOWER = re.compile(
+    r"\bMc[A-Z]|\b[DL][aeiu][A-Z]{3}|[A-Z0-9]'?s\b|(?<![^ ])[a-z](?![^ ])|^[-+]?\d(?:\.\d+)?e[-+]?\d$|e[-+]\d"
+)
+_AS_DIGITS = str.maketrans("OolI", "0011")
+_PUNCTUATION = re.compile(r"[ ()./_-]")
+_LONGEST = 60
+
+
+def _main_masks(column: Column) -> dict[str, int]:
+    """The masks that a good part of the cells have, if few masks cover most cells."""
+    cells = column.memo(sample)
+    if len(set(map(mask, cells))) > 0.5 * len(cells) + 2:
+        return {}
+    sizes = {form: cells_with(column, texts) for form, texts in column.memo(masks).items()}
+    main = {form: size for form, size in sizes.items() if size >= max(3, 0.05 * column.memo(filled))}
+    return main if sum(main.values()) >= 0.6 * column.memo(filled) else {}
+
+
+def drop_stray_letters(draft: Draft, name: str) -> None:
+    """Remove single small letters from among capitals and digits, if they are of many kinds and in many places."""
+    column = draft.table[name]
+    cells = column.memo(sample)
+    pattern = _LOWER if share(lambda text: len(_LOWER.findall(text, 0, 200)) > 1, cells) < 0.3 else _AMID_DIGITS
+    if share(pattern.search, cells) > 0.5:
+        return
+    strays = {}
+    for text in matching(column, pattern):
+        found = list(pattern.finditer(text))
+        if len(found) == 1 and column.counts[text] <= max(3, len(column.values) // 200) and len(text) > 1:
+            strays[text] = found[0]
+    inner = [match[0] for text, match in strays.items() if match.end() < len(text) and not _MEANT_LOWER.search(text)]
+    kinds = len(set(inner))
+    # Letters that mean something are few, and come back again and again.
+    if kinds >= (2 if draft.is_messy else 4) and kinds >= min(12, 0.5 * len(inner)):
+        mapping = {text: text[: match.start()] + text[match.end() :] for text, match in strays.items()}
+        numeric, main = is_plain_numeric(column), column.memo(_main_masks)
+        whole = {
+            text: new
+            for text, new in mapping.items()
+            if (new in column.counts or mask(new) in main or not _MEANT_LOWER.search(text))
+            and (not main or mask(new) in main or numeric or len(main) > 2)
+            and not (numeric and text.translate(_AS_DIGITS) in column.numbers and new not in column.numbers)
+        }
+        draft.remap(name, whole)
+        if numeric:
+            _unswap_digits(draft, name)
+
+
+def _unswap_digits(draft: Draft, name: str) -> None:
+    """In numbers that were typed carelessly, undo a swap of two digits that threw one far from the rest."""
+    column = draft.table[name]
+    bulk, mapping = span(column), {}
+    if bulk.low <= 0 or bulk.high > 3 * bulk.low:
+        return
+    for text, number in column.numbers.items():
+        if not bulk.holds(number, 1) and column.counts[text] <= 2:
+            fits = [new for new in swaps(text) if PLAIN.fullmatch(new) and bulk.holds(float(new), 0.1)]
+            if len(fits) == 1:
+                mapping[text] = fits[0]
+    draft.remap(name, mapping)
+
+
+def _repunctuated(text: str, form: str) -> str | None:
+    """The text's letters and digits in the layout of the mask, if they fill it exactly."""
+    bare = _PUNCTUATION.sub("", text)
+    if mask(bare) != _PUNCTUATION.sub("", form):
+        return None
+    groups, wanted = [[part for part in _PUNCTUATION.split(each) if part] for each in (mask(text), form)]
+    # 12-345 is not 123-45: groups may be joined or cut, but no boundary may move.
+    cuts, wanted_cuts = [{len("".join(parts[:at])) for at in range(len(parts))} for parts in (groups, wanted)]
+    if not (cuts <= wanted_cuts or wanted_cuts <= cuts):
+        return None
+    letters = iter(bare)
+    return "".join([sign if _PUNCTUATION.match(sign) else next(letters) for sign in form])
+
+
+def _conforming(draft: Draft, column: Column, text: str, main: dict[str, int]) -> str | None:
+    form = max(main, key=main.__getitem__)
+    rigid = main[form] >= 0.6 * column.memo(filled)
+    if rigid and form.count("9") >= 3:
+        decimal = PLAIN.fullmatch(form) and ("." in form or text in column.numbers or len(form) < 7)
+        if not decimal and (new := _repunctuated(text, form)):
+            return new
+        if (
+            "a" not in form
+            and mask(new := text.translate(_AS_DIGITS)) == form
+            and new[:1].isdigit() == form[0].isdigit()
+        ):
+            return new
+    if not draft.is_messy or text in column.numbers:
+        return None
+    options = [new for new in dict.fromkeys(swaps(text)) if mask(new) in main]
+    options += [
+        new
+        for at, new in enumerate(deletions(text))
+        if mask(new) in main
+        and text[at].islower()
+        and 0 < at < len(text) - 1
+        and mask(text[:at] + "0" + text[at + 1 :]) not in main
+    ]
+    options = [new for new in options if new in column.counts] or list(dict.fromkeys(options))
+    return options[0] if len(options) == 1 and "9" in mask(text) else None
+
+
+def _lost_zeros(column: Column, main: dict[str, int]) -> dict[str, str]:
+    """Codes of one width, some of which start with 0, that a spreadsheet has read as numbers."""
+    form = max(main, key=main.__getitem__)
+    if set(form) != {"9"} or len(form) < 4 or main[form] < 0.7 * column.memo(filled):
+        return {}
+    starts = {text[:2] for text in column.memo(masks)[form] if text[0] == "0"}
+    short = [text for size in range(2, len(form)) for text in column.memo(masks).get("9" * size, ())]
+    padded = {text: text.zfill(len(form)) for text in short if text[0] != "0"}
+    fitting = {text: new for text, new in padded.items() if new[:2] in starts}
+    if len(fitting) < 0.6 * len(padded):
+        return {}
+    return padded if len(fitting) >= 2 else {text: new for text, new in fitting.items() if new in column.counts}
+
+
+def fix_shapes(draft: Draft, name: str) -> None:
+    column = draft.table[name]
+    if share(re.compile("[0-9]").search, column.memo(sample)) < 0.6 or not (main := column.memo(_main_masks)):
+        return
+    if column.memo(layouts) and not draft.is_messy:
+        return
+    dates = {text for texts in column.memo(layouts).values() for text in texts}
+    top = max(main, key=main.__getitem__)
+    mapping = {}
+    for form, texts in column.memo(masks).items():
+        if form != top and len(form) <= _LONGEST and not (PLAIN.fullmatch(form) and PLAIN.fullmatch(top)):
+            for text in texts:
+                if text not in dates and (
+                    new := _conforming(draft, column, text, main if form not in main else {top: main[top]})
+                ):
+                    mapping[text] = new
+    draft.remap(name, mapping | _lost_zeros(column, main))

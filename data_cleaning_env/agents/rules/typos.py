@@ -1,0 +1,141 @@
+"""Rare values that are misspellings of a common one."""
+
+import re
+from collections import Counter
+from typing import Literal
+
+from data_cleaning_env.agents.rules.dependencies import Dependencies, systematic
+from data_cleaning_env.agents.rules.draft import Draft, holding
+from data_cleaning_env.agents.rules.spelling import WORDS, Neighbours, english, is_variant, slip
+from data_cleaning_env.agents.rules.stats import cells_with, filled, sample, share
+from data_cleaning_env.agents.rules.tidying import is_null_word
+from data_cleaning_env.table import Column
+
+Likeness = Literal["clear", "likely", "look-alike", "distinct"]
+_DIGITS = re.compile(r"\d+")
+_NUMERAL = re.compile(r"(?i)[ivx]+|.")
+_SIGNS = set("+-<>=#%±≤≥")
+_LONGEST = 300
+
+
+def likeness(meant: str, typed: str) -> Likeness:
+    """How much the spelling alone says that `typed` is a slip for `meant`."""
+    kind, at = slip(meant, typed)
+    numbers, typed_numbers = _DIGITS.findall(meant), _DIGITS.findall(typed)
+    if "".join(numbers) != "".join(typed_numbers) or meant.lower() == typed.lower():
+        return "distinct"
+    if numbers != typed_numbers:
+        return "likely" if kind in ("added", "swapped") and len(meant) > 5 else "distinct"
+    old, new = WORDS.findall(meant), WORDS.findall(typed)
+    if "".join(old) == "".join(new):
+        signed = _SIGNS & ({meant[0], meant[-1]} ^ {typed[0], typed[-1]}) or (
+            numbers and _SIGNS & (set(meant) ^ set(typed)) - {"-"}
+        )
+        return "distinct" if signed or len(meant) < 4 else "likely"
+    lost, made = [word for word in old if word not in new], [word for word in new if word not in old]
+    if all(map(_NUMERAL.fullmatch, made)) and all(map(_NUMERAL.fullmatch, lost)):
+        return "distinct"
+    real = all(word.lower() in english() for word in made)
+    if kind == "several":
+        return "distinct" if real else "likely"
+    if max(map(len, lost or made)) < 4:
+        return "look-alike" if kind == "replaced" or (len(meant) < 4 and kind != "added") else "likely"
+    if is_variant(meant, typed):
+        return "look-alike" if real or kind == "replaced" else "likely"
+    if real:
+        return "look-alike" if kind == "replaced" else "likely"
+    return "likely" if kind == "replaced" and at == 0 else "clear"
+
+
+def _candidates(column: Column) -> dict[str, str]:
+    """Each rare value that has one far commoner neighbour, with that neighbour."""
+    counts = {
+        text: times for text, times in column.counts.items() if 0 < len(text) <= _LONGEST and text not in column.numbers
+    }
+    common = [text for text, times in counts.items() if times >= 2]
+    if not common or cells_with(column, common) < 0.3 * sum(counts.values()):
+        return {}
+    most, everyone = max(map(counts.__getitem__, common)), Neighbours(common)
+    # A slip that happens to repeat is no target itself.
+    targets = Neighbours(
+        text
+        for text in common
+        if 4 * counts[text] > most
+        or all(counts[other] < 4 * counts[text] or likeness(other, text) == "distinct" for other in everyone.of(text))
+    )
+    found = {}
+    for text, times in counts.items():
+        if 2 * times <= most and not is_null_word(text):
+            edits = 1 + (len(text) >= 9) + (len(text) >= 20)
+            near = [other for other in targets.of(text, edits) if counts[other] >= (2 if times == 1 else 4 * times)]
+            # A replaced letter is the least likely slip, and the likeliest way for two true values to differ.
+            odds = {other: counts[other] * (0.1 if slip(other, text)[0] == "replaced" else 1) for other in near}
+            near.sort(key=odds.__getitem__)
+            if near and (len(near) == 1 or odds[near[-1]] >= 4 * odds[near[-2]]):
+                found[text] = near[-1]
+    return found
+
+
+def _is_scattered(found: dict[str, str]) -> bool:
+    """Whether all sorts of letters were added to the common values, which no true variants would do."""
+    slips = [(text, *slip(meant, text)) for text, meant in found.items()]
+    added = [text[at] for text, kind, at in slips if kind == "added" and text[at].islower() and 0 <= at < len(text) - 1]
+    return len(set(added)) >= 4
+
+
+def _context(draft: Draft, links: Dependencies, name: str, found: dict[str, str]) -> dict[str, int]:
+    """For each suspect, how many more of its rows' other cells fit the common value than clash with it."""
+    column, balance = draft.table[name], dict.fromkeys(found, 0)
+    followers, keys = links.followers_of(draft.table, name, 0.75), links.keys_of(draft.table, name, 0.75)
+    for at in holding(column, found) if followers or keys else ():
+        text = column.values[at]
+        for link in followers:
+            if (value := link.column.values[at]) and (group := link.groups.get(found[text])):
+                balance[text] += 1 if value in group else -1
+        for link in keys:
+            if group := link.groups.get(link.key.values[at]):
+                balance[text] += 1 if found[text] in group else -1 if group[text] > 1 else 0
+    return balance
+
+
+def fix_typos(draft: Draft, links: Dependencies, name: str) -> None:
+    """A clear slip is mended where the column has few other rare values; a less clear one, where slips abound."""
+    column = draft.table[name]
+    if share(WORDS.search, column.memo(sample)) < 0.05 or not (found := _candidates(column)):
+        return
+    counts, balance, messy = column.counts, _context(draft, links, name, found), draft.is_messy
+    kinds = {text: likeness(meant, text) for text, meant in found.items()}
+    clear = sum(kinds[text] == "clear" and balance[text] >= 0 for text in found)
+    explained = {"", *found, *found.values()}
+    rare = sum(times <= 2 and text not in explained and text not in column.numbers for text, times in counts.items())
+    closed = rare <= 0.05 * column.memo(filled) + 1
+    riddled = _is_scattered(found) and len(found) >= rare
+    sloppy = riddled or clear >= max(2 if messy else 3, 0.08 * rare)
+    slips = Counter(meant for text, meant in found.items() for _ in range(min(counts[text], 3)))
+    mapping = {}
+    for text, meant in found.items():
+        kind, times, usual, borne_out = kinds[text], counts[text], counts[meant], balance[text] > 0
+        replaced = slip(meant, text)[0] in ("replaced", "several")
+        if riddled and not replaced and usual >= 4 * times and slips[meant] > min(times, 3):
+            # One slip of many can be only so common.
+            mend = kind == "clear" or times <= 2 + 2 * slips[meant] * max(1, usual / 300) / len(meant)
+        elif kind == "clear":
+            mend = sloppy or messy or ((closed or borne_out) and usual >= 3)
+            mend = mend and (sloppy or times <= 2 or usual >= 20 * times)
+        elif kind == "likely":
+            mend = (sloppy and borne_out) or (usual >= 3 * times and (sloppy or (messy and (closed or borne_out))))
+        else:
+            known = all(word.lower() in english() for word in WORDS.findall(text))
+            mend = kind == "look-alike" and sloppy and (borne_out or (closed and not known and usual >= 8 * times))
+        if mend and (balance[text] >= 0 or (sloppy and closed and (kind == "clear" or (riddled and not replaced)))):
+            mapping[text] = meant
+    unclear = holding(column, [text for text in mapping if kinds[text] != "clear"])
+    for at in systematic(draft.table, column, unclear):
+        mapping.pop(column.values[at], None)
+    draft.remap(name, mapping)
+    doubtful = [
+        text
+        for text, meant in found.items()
+        if kinds[text] != "distinct" and balance[text] >= 0 and counts[meant] >= 3 and len(text) > 3
+    ]
+    draft.suspect(name, "possible typo: close to a more common value", doubtful)

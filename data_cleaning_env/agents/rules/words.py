@@ -1,0 +1,189 @@
+"""Misspelled words inside values that are themselves too varied to compare."""
+
+import math
+import re
+from collections import Counter
+from itertools import pairwise
+from string import ascii_lowercase
+
+from data_cleaning_env.agents.rules.draft import Draft
+from data_cleaning_env.agents.rules.spelling import (
+    Neighbours,
+    deletions,
+    english,
+    is_variant,
+    slip,
+    swaps,
+    wordlikeness,
+)
+from data_cleaning_env.agents.rules.stats import joined, sample, share, spread
+from data_cleaning_env.table import Column
+
+_WORD = re.compile(r"(?<!\w)[A-Za-z]+(?!\w)")
+_JOINED = re.compile("[a-z][A-Z]").search
+_PAIR = re.compile(r"(?<!\w)(?=([a-z]+ [a-z]+)(?!\w))")
+_LONGEST_WORD, _LONGEST_CELL = 24, 1000
+# Trying every English word near an unknown one is slow, so past this many only the column's words are tried.
+_LOOKED_UP = 3000
+_ENGLISH_USES = 3e7
+_ODDS = 4
+# The word list gives this count to words that it never saw in use.
+_OBSCURE = 49.9
+
+
+class Vocabulary:
+    """A column's words, counted over its distinct values."""
+
+    def __init__(self, column: Column) -> None:
+        text = column.memo(joined)
+        repeated = "\n".join([cell for cell, times in column.counts.items() if times > 2 + len(column.values) // 5000])
+        settled = set(_WORD.findall(repeated.lower()))
+        self._lowered = text.lower()
+        spellings = Counter(_WORD.findall(text))
+        self.spelling = {word.lower(): word for word, _ in reversed(spellings.most_common())}
+        self.counts = Counter(_WORD.findall(self._lowered))
+        self.total = self.counts.total()
+        self.pairs: Counter[str] = Counter()
+        rare, known = max(1, self.total // 3000), english()
+        self.unknown = [
+            word
+            for word, times in self.counts.items()
+            if times <= rare + 1 and 2 <= len(word) <= _LONGEST_WORD and word not in known and word not in settled
+        ]
+        self._unknown = set(self.unknown)
+        self.near = Neighbours(word for word, times in self.counts.items() if times >= 2 and len(word) > 1).of
+
+    def count_pairs(self) -> None:
+        self.pairs = Counter(_PAIR.findall(self._lowered))
+
+    def is_clear_slip(self, word: str) -> bool:
+        if len(word) < 5:
+            return False
+        if any(other in english() and not is_variant(other, word) for other in swaps(word)):
+            return True
+        return any(
+            self.counts[other] >= 3 * self.counts[word]
+            and not is_variant(other, word)
+            and slip(other, word)[0] != "replaced"
+            for other in self.near(word)
+        )
+
+    def chance(self, word: str) -> float:
+        """How probable the word is as the next one in this column."""
+        times = self.counts[word] - (word in self._unknown) * min(self.counts[word], 2)
+        return 0.7 * times / self.total + 0.3 * min(max(0, english().get(word, 0) - _OBSCURE) / _ENGLISH_USES, 2e-4)
+
+    def chance_of_pair(self, first: str, second: str) -> float:
+        return 0.5 * self.pairs[f"{first} {second}"] / self.total + 0.5 * self.chance(first) * self.chance(second)
+
+    def novelty(self, word: str) -> float:
+        """How probable the word is as a name or term that is simply new."""
+        return (
+            len(self.unknown)
+            / self.total
+            * max(wordlikeness(word), 0.3 / 26 ** len(word))
+            * 30 ** min(3, self.counts[word] - 1)
+        )
+
+    def readings(self, word: str) -> dict[str, float]:
+        """What may have been meant, with the probability of meaning it and then, given a slip, typing this."""
+        options = [*self.near(word), *swaps(word), *deletions(word)]
+        if len(self.unknown) <= _LOOKED_UP and len(word) > 3:
+            options += [word[:at] + letter + word[at:] for at in range(len(word) + 1) for letter in ascii_lowercase]
+        found, known = {}, english()
+        for other in options:
+            if (
+                other in known
+                or self.counts[other] > self.counts[word]
+                or (other in self.counts and self.counts[other] > 1)
+            ):
+                kind = slip(other, word)[0]
+                way = {"swapped": 0.3, "dropped": 0.3, "added": 0.3 / 26}.get(kind, 0.1 / 26) / len(other)
+                way *= 1 if kind == "swapped" or other in self.counts else 0.5
+                found[other] = (
+                    self.chance(other) * way * (0.05 if is_variant(other, word) and self.counts[other] < 5 else 1)
+                )
+        for at in range(1, len(word)):
+            if self.pairs[pair := f"{word[:at]} {word[at:]}"] or (
+                min(self.counts[word[:at]], self.counts[word[at:]]) > 1 and min(at, len(word) - at) > 1
+            ):
+                found[pair] = self.chance_of_pair(word[:at], word[at:]) * 0.3 / len(word)
+        return found
+
+
+def _cased(new: str, old: str, cell: str, words: Vocabulary) -> str:
+    if old.isupper() and (len(old) > 3 or cell.isupper()):
+        return new.upper()
+    if " " in new and new.replace(" ", "") == old.lower():
+        return old[: new.index(" ")] + " " + old[new.index(" ") :]
+    known = words.spelling.get(new, "")
+    if old.islower():
+        # A dropped first letter takes the capital with it.
+        lost = new[1:] == old and not cell.islower() and (known.istitle() or not known)
+        return new.capitalize() if lost else new
+    if old[0].islower() and old[1:].lower() == new:
+        return old[1:]
+    return known if known and not known.isupper() and known != new else new.capitalize()
+
+
+def _respaced(cell: str, words: Vocabulary, unknown: set[str]) -> str:
+    """The cell with a space moved back by one letter, where that turns an unknown word into two known ones."""
+    for first, second in pairwise(_WORD.finditer(cell)):
+        left, right = first[0].lower(), second[0].lower()
+        if cell[first.end() : second.start()] == " " and (left in unknown or right in unknown):
+            now = math.prod([words.chance(word) + words.novelty(word) for word in (left, right)])
+            for cut in (len(left) - 1, len(left) + 1):
+                both = left + right
+                if (
+                    0 < cut < len(both)
+                    and unknown.isdisjoint((both[:cut], both[cut:]))
+                    and words.chance_of_pair(both[:cut], both[cut:]) * 0.003 > _ODDS * now
+                ):
+                    text = first[0] + second[0]
+                    return f"{cell[: first.start()]}{text[:cut]} {text[cut:]}{cell[second.end() :]}"
+    return cell
+
+
+def fix_words(draft: Draft, name: str) -> None:
+    """Mend unknown words, but only in a column where clear slips are common."""
+    column = draft.table[name]
+    cells = column.memo(sample)
+    if (
+        not draft.is_messy
+        or share(_WORD.search, cells) < 0.5
+        or share(lambda text: "@" in text or "://" in text, cells) > 0.3
+    ):
+        return
+    words = Vocabulary(column)
+    tried = spread(words.unknown, 400)
+    density = share(words.is_clear_slip, tried)
+    slips = density * len(words.unknown)
+    if density < 0.03 or slips < max(2, 0.004 * len(column.distinct)):
+        return
+    words.count_pairs()
+    # About half of all slips are clear ones.
+    rate, mended = min(0.3, 2 * slips / words.total), {}
+    for word in words.unknown:
+        if readings := words.readings(word):
+            best = max(readings, key=readings.__getitem__)
+            rivals = sum(readings.values()) - readings[best]
+            if rate * readings[best] > _ODDS * words.novelty(word) + 1.5 * rate * rivals:
+                mended[word] = best
+    unknown, mapping = set(words.unknown), {}
+    for cell in column.distinct:
+        if len(cell) <= _LONGEST_CELL and not unknown.isdisjoint(_WORD.findall(cell.lower())):
+            new = _respaced(cell, words, unknown)
+            if new == cell:
+                slipped = [
+                    match
+                    for match in _WORD.finditer(cell)
+                    if match[0].lower() in mended and not (_JOINED(match[0]) and match[0][:2].istitle())
+                ]
+                for match in reversed(slipped):
+                    new = (
+                        new[: match.start()]
+                        + _cased(mended[match[0].lower()], match[0], cell, words)
+                        + new[match.end() :]
+                    )
+            mapping[cell] = new
+    draft.remap(name, mapping)
