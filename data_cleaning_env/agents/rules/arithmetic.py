@@ -104,7 +104,7 @@ def _derivation(formula: Formula, term: Term, k: int, where: list[dict[str, str]
     elif k and operator:
         operator, operands = {"add": "subtract", "multiply": "divide"}[operator], names[:k] + names[k + 1 :]
     places = {"decimals": term.padding} if term.padding else {}
-    return [action("derive", operator=operator, operands=operands, where=where, **places)] if operator else []
+    return [action("derive", None, operator=operator, operands=operands, where=where, **places)] if operator else []
 
 
 def _enforce(draft: Draft, links: Dependencies, formula: Formula, others: list[Formula], report: bool) -> None:

@@ -34,7 +34,7 @@ def _twins(column: Column) -> dict[str, str]:
     for text in column.distinct:
         groups.setdefault(text.lower(), []).append(text)
     counts, (usual, _) = column.counts, column.memo(_usual_style)
-    mapping = {}
+    mapping: dict[str, str] = {}
     for group in groups.values():
         if len(group) > 1:
             best = max(group, key=lambda text: (counts[text] * (3 if _style(text) == usual else 1), text.istitle()))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import chain, combinations, compress, count
 
 from rapidfuzz.distance import OSA
@@ -13,9 +14,12 @@ from data_cleaning_env.agents.rules.spelling import WORDS, english
 from data_cleaning_env.agents.rules.stats import commonest, filled, outline, outlines, places, share, span, spread
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.numbers import PLAIN
+from data_cleaning_env.table.table import pick
 
 _JOINT = re.compile(r"\s*[,;/|]\s*|\s+-\s+|\s+\(|\s+|-")
 _LONGEST = 200
+# How many columns away a value may have strayed.
+_NEAR = 12
 
 
 def _fit(column: Column, text: str) -> int:
@@ -35,38 +39,37 @@ def _cut(text: str, host: Column, guest: Column) -> tuple[str, str] | None:
     return max(options, key=options.__getitem__) if options else None
 
 
+def _merged_values(host: Column, guest: Column, messy: bool) -> dict[str, tuple[str, str]]:
+    """The host's values that also hold the guest's missing one, each cut in two."""
+    cut = partial(_cut, host=host, guest=guest)
+    beside_gap = Counter(pick(host.values, holding(guest, [""])))
+    # A merged value is never seen beside a filled cell.
+    lonely = [text for text, times in beside_gap.items() if text and times == host.counts[text]]
+    if not any(map(cut, spread(lonely, 200))):
+        return {}
+    cuts = {text: parts for text in lonely if (parts := cut(text))}
+    sound = spread([text for text in compress(spread(host.values), spread(guest.values)) if text], 150)
+    # Where ordinary values can be cut too, the merged ones must look unlike them or fall into two known values.
+    if share(cut, sound) > 0.05:
+        usual = set(map(outline, sound))
+        cuts = {
+            text: (stay, move)
+            for text, (stay, move) in cuts.items()
+            if outline(text) not in usual or (stay in host.counts and move in guest.counts)
+        }
+        cuts = cuts if len(cuts) >= 2 else {}
+    explains_gaps = sum(map(beside_gap.__getitem__, cuts)) >= 0.15 * beside_gap.total()
+    return cuts if explains_gaps or (messy and all(move in guest.counts for _, move in cuts.values())) else {}
+
+
 def split_merged(draft: Draft) -> None:
     """Where one cell is blank and its value sits in a neighbour, move it back."""
     names = draft.table.names
     for at, name in enumerate(names):
-        for other in names[max(0, at - 3) : at] + names[at + 1 : at + 4]:
+        for other in names[max(0, at - _NEAR) : at] + names[at + 1 : at + 1 + _NEAR]:
             guest, host = draft.table[name], draft.table[other]
-            if not 0 < guest.counts[""] <= 0.4 * len(guest.values):
-                break
-            gaps = holding(guest, [""])
-            with_gap = Counter(host.values[gap] for gap in gaps)
-            # A merged value is never seen beside a filled cell.
-            lonely = [text for text, times in with_gap.items() if text and times == host.counts[text]]
-            if not any(_cut(text, host, guest) for text in spread(lonely, 200)):
-                continue
-            sound = [
-                text for text, beside in zip(spread(host.values), spread(guest.values), strict=True) if text and beside
-            ]
-            sound = spread(sound, 150)
-            usual = {outline(text) for text in sound}
-            cuts = {text: parts for text in lonely if (parts := _cut(text, host, guest))}
-            # Cutting must not work on the host's ordinary values, unless the merged ones look nothing like them.
-            if share(lambda text, a=host, b=guest: _cut(text, a, b), sound) > 0.05:  # type: ignore[misc]
-                cuts = {
-                    text: parts
-                    for text, parts in cuts.items()
-                    if outline(text) not in usual or _fit(host, parts[0]) + _fit(guest, parts[1]) == 4
-                }
-                cuts = cuts if len(cuts) >= 2 else {}
-            if sum(map(with_gap.__getitem__, cuts)) >= 0.15 * len(gaps) or (
-                cuts and draft.is_messy and all(parts[1] in guest.counts for parts in cuts.values())
-            ):
-                _move(draft, host, guest, cuts)
+            if 0 < guest.counts[""] <= 0.4 * len(guest.values):
+                _move(draft, host, guest, _merged_values(host, guest, draft.is_messy))
 
 
 def _move(draft: Draft, host: Column, guest: Column, cuts: dict[str, tuple[str, str]]) -> None:
@@ -91,7 +94,7 @@ def _home(column: Column, other: Column, text: str) -> bool:
 def unswap(draft: Draft) -> None:
     """Exchange two cells of a row when each plainly belongs in the other's column."""
     for (i, one), (j, two) in combinations(enumerate(draft.table.names), 2):
-        if j - i > 4:
+        if j - i > _NEAR:
             continue
         a, b = draft.table[one], draft.table[two]
         pairs = [(x, y) for x, y in zip(spread(a.values), spread(b.values), strict=True) if x and y and x != y]
@@ -111,23 +114,16 @@ def unswap(draft: Draft) -> None:
                 draft.do("swap", one, other=two, where=where)
 
 
+def _contains(whole: Column, part: Column, at: int) -> bool:
+    return 1 < len(part.values[at]) < len(whole.values[at]) and part.values[at] in whole.values[at]
+
+
 def _recipe(table: Table, whole: Column) -> tuple[list[Column], list[str]] | None:
     """The columns that `whole` is built from, in order, and the fixed text around them."""
     rows = [at for at in spread(range(len(table)), 100) if 3 <= len(whole.values[at]) <= _LONGEST]
     here = table.names.index(whole.name)
-    parts = [
-        part
-        for part in table.columns[max(0, here - REACH) : here + REACH]
-        if part is not whole
-        and len(part.distinct) > 1
-        and share(
-            lambda at, part=part: (
-                1 < len(part.values[at]) < len(whole.values[at]) and part.values[at] in whole.values[at]
-            ),
-            rows,
-        )
-        >= 0.5  # type: ignore[misc]
-    ]
+    near = table.columns[max(0, here - REACH) : here + REACH]
+    parts = [part for part in near if len(part.distinct) > 1 and share(partial(_contains, whole, part), rows) >= 0.5]
     if len(rows) < 10 or len(parts) < 2:
         return None
     found = []

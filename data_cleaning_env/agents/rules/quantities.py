@@ -164,6 +164,6 @@ def unify_numbers(draft: Draft, name: str) -> None:
         mapping[text] = (
             write_number(Decimal(short), decimals) if decimals and places(short) < decimals <= _NOISE_DIGITS else short
         )
-    draft.remap(name, mapping, action("parse_numbers", **({"decimals": decimals} if decimals else {})))
+    draft.remap(name, mapping, action("parse_numbers", None, **({"decimals": decimals} if decimals else {})))
     if len(plain) >= 0.6 * len(cells):
         draft.suspect(name, "not a plain number, in a column of numbers", others)

@@ -97,7 +97,7 @@ def _repunctuated(text: str, form: str) -> str | None:
     return "".join([sign if _PUNCTUATION.match(sign) else next(letters) for sign in form])
 
 
-def _conforming(draft: Draft, column: Column, text: str, main: dict[str, int]) -> str | None:
+def _conforming(draft: Draft, column: Column, text: str, main: dict[str, int], alike: int) -> str | None:
     form = max(main, key=main.__getitem__)
     rigid = main[form] >= 0.6 * column.memo(filled)
     if rigid and form.count("9") >= 3:
@@ -121,7 +121,9 @@ def _conforming(draft: Draft, column: Column, text: str, main: dict[str, int]) -
         and 0 < at < len(text) - 1
         and mask(text[:at] + "0" + text[at + 1 :]) not in main
     ]
-    options = [new for new in options if new in column.counts] or list(dict.fromkeys(options))
+    # A mask that many cells share is a second kind of code, not a slip.
+    rare = rigid and alike <= 0.04 * main[form] + 1
+    options = [new for new in options if new in column.counts] or list(dict.fromkeys(options) if rare else ())
     return options[0] if len(options) == 1 and "9" in mask(text) else None
 
 
@@ -150,9 +152,10 @@ def fix_shapes(draft: Draft, name: str) -> None:
     mapping = {}
     for form, texts in column.memo(masks).items():
         if form != top and len(form) <= _LONGEST and not (PLAIN.fullmatch(form) and PLAIN.fullmatch(top)):
+            alike = cells_with(column, texts)
             for text in texts:
                 if text not in dates and (
-                    new := _conforming(draft, column, text, main if form not in main else {top: main[top]})
+                    new := _conforming(draft, column, text, main if form not in main else {top: main[top]}, alike)
                 ):
                     mapping[text] = new
     draft.remap(name, mapping | _lost_zeros(column, main))

@@ -1,7 +1,7 @@
 """Other names for a category: abbreviations, initials, and the ways to say yes and no."""
 
 import re
-from os.path import commonprefix
+from rapidfuzz.distance import Prefix
 
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.spelling import VOWELS, english
@@ -21,7 +21,7 @@ def _pieces(text: str) -> list[str]:
 
 def _shortens(short: str, word: str) -> bool:
     """Whether the word's start, or its start and later consonants, spell `short`: eng, mktg, dept."""
-    letters, rest = iter(word), short[len(commonprefix([short, word])) :]
+    letters, rest = iter(word), short[Prefix.similarity(short, word) :]
     clipped = short.isalpha() and short[0] == word[0] and VOWELS.isdisjoint(rest.rstrip("y"))
     return short == word or (clipped and all(letter in letters for letter in short))
 

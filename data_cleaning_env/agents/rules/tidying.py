@@ -72,7 +72,7 @@ def tidy_spacing(draft: Draft) -> None:
         closed = {old: _RUNS.sub(" ", new) if len(new) <= _PROSE else new for old, new in plain.items()}
         sloppy = any(old != new for old, new in plain.items()) or draft.actions
         mapping = closed if sloppy else {old: new for old, new in closed.items() if new in column.counts}
-        draft.remap(column.name, mapping, action("format_text", **({"fix_encoding": True} if garbled else {})))
+        draft.remap(column.name, mapping, action("format_text", None, **({"fix_encoding": True} if garbled else {})))
 
 
 def drop_marks(draft: Draft, name: str) -> None:

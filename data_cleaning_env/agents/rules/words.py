@@ -82,7 +82,7 @@ class Vocabulary:
             len(self.unknown)
             / self.total
             * max(wordlikeness(word), 0.3 / 26 ** len(word))
-            * 30 ** min(3, self.counts[word] - 1)
+            * 30.0 ** min(3, self.counts[word] - 1)
         )
 
     def readings(self, word: str) -> dict[str, float]:
@@ -104,9 +104,7 @@ class Vocabulary:
                     self.chance(other) * way * (0.05 if is_variant(other, word) and self.counts[other] < 5 else 1)
                 )
         for at in range(1, len(word)):
-            if self.pairs[pair := f"{word[:at]} {word[at:]}"] or (
-                min(self.counts[word[:at]], self.counts[word[at:]]) > 1 and min(at, len(word) - at) > 1
-            ):
+            if self.pairs[pair := f"{word[:at]} {word[at:]}"]:
                 found[pair] = self.chance_of_pair(word[:at], word[at:]) * 0.3 / len(word)
         return found
 
