@@ -118,7 +118,7 @@ def test_a_few_accents_are_enough(word, encoding):
     [
         ("name\nSmith, J\nDoe\nRoe\n", [["name"], ["Smith, J"], ["Doe"], ["Roe"]]),
         ("amount\n1,5\n2,25\n0,5\n", [["amount"], ["1.5"], ["2.25"], ["0.5"]]),
-        ("Staff\n\nname\nAnn\nBo\n", [["name"], ["Ann"], ["Bo"]]),
+        ("name\n\nAnn\nBo\n", [["name"], ["Ann"], ["Bo"]]),
         (",name\nx,Ann\ny,Bo\n", [["column_1", "name"], ["x", "Ann"], ["y", "Bo"]]),
         ("id,,,\n1,a,b,c\n", [["id", "column_2", "column_3", "column_4"], ["1", "a", "b", "c"]]),
         ("a,a,a_2,__all__\n1,2,3,4\n", [["a", "a_3", "a_2", "column_4"], ["1", "2", "3", "4"]]),
@@ -171,6 +171,8 @@ def test_a_ragged_row_is_reported_by_its_line_in_the_file():
     assert "line 604" in short.notes[0]
     with pytest.raises(BadRequest, match="more cells on line 604 than the 3"):
         read(top + "4,5,6,7\n")
+    with pytest.raises(BadRequest, match="more cells on line 3 than the 2"):
+        read("name,city\nAnn,Oslo\nBo,a,b,c,d\nCy,Rome\n")
     with pytest.raises(BadRequest, match="line 604 has a quote that never closes"):
         read(top + '4,"5,6\n7,8,9\n')
 

@@ -65,6 +65,11 @@ def test_the_header_is_written_as_it_came(text, hints):
     assert written(read_text(text, hints=hints), ".csv").decode() == text
 
 
+def test_text_that_looks_like_a_workbooks_markup_stays_text():
+    source = table(a=["<r>1 & 2</r>", "_x0041_", "\x01"], b=["<r><t>x</t></r>", "<b>", "&amp;"])
+    assert read_bytes(written(Document(source), ".xlsx")).table.same_as(source)
+
+
 def test_json_keeps_its_types():
     text = '{"n":1.50,"id":12345678901234567890,"zip":"123","tags":["a",1E5],"ok":true,"gone":null,"blank":""}\n'
     assert written(read_text(text), ".jsonl").decode() == text

@@ -1,6 +1,7 @@
 """From rows of cells to a table: finding the header, and dealing with empty and ragged rows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 from operator import itemgetter
@@ -69,12 +70,13 @@ def _find_header(rows: list[Row]) -> int:
     """The position of the header: the first row that is not empty, unless sparse rows lead up to a better one."""
     used = [at for at, row in enumerate(rows) if _filled(row)]
     top = used[: MAX_TITLE_ROWS + 1]
-    if all(len(rows[at]) == 1 for at in top):
-        # One column has no shape to go by, so only a single gap, below the first line, sets a title apart.
-        gaps = [at for at in range(used[0], used[-1]) if not rows[at]]
-        return used[1] if gaps == [used[0] + 1] and len(used) > 2 else used[0]
+    lengths = Counter(len(rows[at]) for at in used if len(rows[at]) > 1)
+    if not lengths:  # one column has no shape by which to tell a title
+        return used[0]
     counts = [len(_filled(rows[at])) for at in top]
-    rank = next(rank for rank, count in enumerate(counts) if count * 2 > max(counts))
+    # The usual length bounds it, or one ragged row would make all those above it look sparse.
+    full = min(max(counts), max(lengths, key=lambda length: (lengths[length], length)))
+    rank = next(rank for rank, count in enumerate(counts) if count * 2 > full)
 
     def is_header(rank: int) -> bool:
         return _heads(rows[top[rank]], [rows[at] for at in used[rank + 1 : rank + 21]])
