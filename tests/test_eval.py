@@ -65,6 +65,20 @@ def test_every_way_of_playing_saves_the_same_episodes(evaluate, url, monkeypatch
     assert lines("alone") == lines("processes") == lines("remote")
 
 
+def test_reference_agents_on_a_generated_task(evaluate, url):
+    common = ("--task", "repair_easy", "--episodes", "2", "--workers", "1")
+    best = evaluate("--agent", "oracle", *common, "--url", url, "--out", "oracle")["repair_easy"]
+    idle = evaluate("--agent", "noop", *common)["repair_easy"]
+    assert (best["mean_score"], best["f1"], idle["mean_score"]) == (1, 1, 0)
+    assert json.loads(lines("oracle")[1])["reset"] == {"task": "repair_easy", "seed": 1, "split": "test"}
+    errors = sum(json.loads(line)["breakdown"]["errors_at_reset"] for line in lines("oracle"))
+    assert sum(kind["fixed"] for kind in best["kinds"].values()) == errors
+    assert {kind: n["fixed"] for kind, n in best["kinds"].items()} == {k: n["missed"] for k, n in idle["kinds"].items()}
+    for folder in ("once", "again"):
+        evaluate("--agent", "random", *common, "--split", "train", "--out", folder)
+    assert lines("once") == lines("again")
+
+
 def test_a_run_without_out_never_reuses_old_results(capsys):
     for _ in range(2):
         assert main(["eval", "--agent", "rules", "--task", "easy"]) == 0
@@ -152,6 +166,8 @@ def test_resuming_under_other_settings_is_refused(evaluate, provider, change):
     ("words", "message"),
     [
         (("--task", "esy"), "Valid tasks: basic_cleaning"),
+        (("--task", "custom"), "data-cleaning clean"),
+        (("--task", "repair_easy", "--rows", "5"), "'rows'"),
         (("--task", "easy", "--rows", "50"), "takes --rows"),
         (("--task", "easy", "--seed", str(2**63 - 1)), "'seed'"),
         (("--task", "easy", "--agent", "llm"), "No API key"),

@@ -8,6 +8,7 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 from fake_provider import HANG, KEY, FakeProvider, Status, competent, script
 
 from data_cleaning_env.tasks import CLASSIC, TASKS
@@ -98,6 +99,7 @@ def test_a_models_words_cannot_forge_a_line(tmp_path):
     assert (ran.tasks["basic_cleaning"]["mean_score"], ran.tasks["basic_cleaning"]["invalid_share"]) == (0, 1)
 
 
+@pytest.mark.slow
 def test_an_address_that_is_no_environment_is_reported(tmp_path):
     with FakeProvider() as provider:
         ran = infer(provider, tmp_path, "--task", "easy", ENV_URL=provider.url)
@@ -105,6 +107,7 @@ def test_an_address_that_is_no_environment_is_reported(tmp_path):
     assert "No environment answered" in ran.errors
 
 
+@pytest.mark.slow
 def test_an_outputs_folder_that_cannot_be_written_does_not_stop_the_run(tmp_path):
     (tmp_path / "file").touch()
     with FakeProvider() as provider:

@@ -27,7 +27,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize("task", SEEDED)
 def test_an_episode_played_over_http_replays_in_process(url, task):
     shown = []
-    played = Player("rules", url=url).play({"task": task, "seed": 3}, lambda _, seen: shown.append(seen))
+    played = Player("random", url=url).play({"task": task, "seed": 3}, lambda _, seen: shown.append(seen))
     (stored,) = read_trajectories([played.line()])
     again = [json.loads(json.dumps(episode.observe())) for episode in replay(stored)]
     assert [{**seen, "episode_id": 0} for seen in again[1:]] == [{**seen, "episode_id": 0} for seen in shown]
