@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -106,3 +107,18 @@ def test_the_command_works_in_a_pipe_without_the_server_or_a_utf8_locale():
         capture_output=True,
     )
     assert (done.returncode, done.stdout.decode()) == (0, "name,n\nZoë,1.5\n"), done.stderr
+
+
+def test_the_sample_is_cleaned_and_its_recipe_gives_the_same_table(clean, capsys):
+    _, out, err = clean(SAMPLE.read_text("utf-8"), "--recipe", "r.json")
+    assert "00103,Ivy Null,Boston,02108,2026-03-05,1250.00,shipped\n" in out
+    assert "04/03/2026" in out and "ambiguous date" in err
+    assert "Bostno -> Boston" in err
+    assert (main(["replay", "r.json", "in.csv"]), capsys.readouterr().out) == (0, out)
+
+
+def test_a_file_saved_in_another_country_is_cleaned_to_the_same_values(clean):
+    text = SAMPLE.read_text("utf-8")
+    abroad = text.replace('"$1,250.00"', "$1.250@00").replace(",", ";").replace("@", ",")
+    abroad = "Orders;;\r\n\r\n" + re.sub(r"\.(\d\d;)", r",\1", abroad).replace("\n", "\r\n")
+    assert clean(abroad)[1] == clean(text)[1]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from threading import Event, Thread
 
 from data_cleaning_env.errors import BadRequest, TooLarge, listing, quoted
 from data_cleaning_env.settings import MIB, Settings
@@ -31,6 +32,7 @@ _GENEROUS = {
 }
 _UNWRITABLE = (".xls", ".xlsm", ".ods", ".json", ".parquet", ".gz", ".zip")
 _QUIET_BYTES = MIB
+_BEAT_SECONDS = 5
 
 
 def local_limits() -> Settings:
@@ -89,6 +91,22 @@ class Progress:
             self.shown = True
             self.stage(text)
 
+    @contextmanager
+    def during(self, text: str) -> Iterator[None]:
+        """A stage that may have nothing to report for a long time, so it shows that it is alive."""
+        done = Event()
+
+        def beat() -> None:
+            while not done.wait(_BEAT_SECONDS):
+                self.tick(text)
+
+        self.stage(text)
+        Thread(target=beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
+
 
 @contextmanager
 def rare_collections() -> Iterator[None]:
@@ -128,8 +146,8 @@ def load(args: Namespace, progress: Progress) -> Document:
             check_limit("The size of the file in bytes", path.stat().st_size, limits, "max_body_bytes")
             data = path.read_bytes()
         progress.shown |= len(data) > _QUIET_BYTES
-        progress.stage(f"Reading {len(data):,} bytes")
-        return read_bytes(data, path.name, limits, Hints(*[getattr(args, field) for field in Hints._fields]))
+        with progress.during(f"Reading {len(data):,} bytes"):
+            return read_bytes(data, path.name, limits, Hints(*[getattr(args, field) for field in Hints._fields]))
     except BadRequest as error:
         advice = " To raise it, set DATA_CLEANING_ and its name in capitals." * isinstance(error, TooLarge)
         raise type(error)(f"{quoted(path.name)}: {error}{advice}") from None
@@ -144,9 +162,12 @@ def output_format(args: Namespace) -> str:
 
 
 def save(document: Document, args: Namespace, progress: Progress) -> None:
-    progress.stage(f"Writing {len(document.table):,} rows")
-    pieces = WRITERS[output_format(args)](document)
-    if args.output in (None, STANDARD_STREAM):
+    with progress.during(f"Writing {len(document.table):,} rows"):
+        _write(WRITERS[output_format(args)](document), args.output)
+
+
+def _write(pieces: Iterator[bytes], output: Path | None) -> None:
+    if output is None or output == STANDARD_STREAM:
         # `| head` closes the pipe early, which is no fault. What is left unwritten must not fail again at exit.
         with suppress(BrokenPipeError):
             sys.stdout.buffer.writelines(pieces)
@@ -154,5 +175,5 @@ def save(document: Document, args: Namespace, progress: Progress) -> None:
             return
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     else:
-        with drafted(args.output) as file:
+        with drafted(output) as file:
             file.writelines(pieces)

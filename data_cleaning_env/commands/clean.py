@@ -76,11 +76,11 @@ def run(args: Namespace) -> int:
     files.say("\n".join(describe_reading(document)))
 
     episode = start_episode(document.table, args.brief, args.drop_duplicates, args.max_steps or _STEPS[args.agent])
-    progress.stage("Looking for faults")
     actions = []
-    for action, _ in local_turns(agent, episode):
-        actions.append(action)
-        progress.tick(f"Step {episode.steps}: {cell(episode.history[-1]['action_type'])}")
+    with progress.during("Looking for faults"):
+        for action, _ in local_turns(agent, episode):
+            actions.append(action)
+            progress.tick(f"Step {episode.steps}: {cell(episode.history[-1]['action_type'])}")
     # Whatever the agent did, and whether or not this file has repeats, the flag holds for the recipe too.
     last_steps = [REMOVE_REPEATS] * args.drop_duplicates
     cleaned = replace(document, table=apply_step(episode.table, REMOVE_REPEATS) if last_steps else episode.table)

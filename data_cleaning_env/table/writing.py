@@ -111,25 +111,18 @@ def _workbook(document: Document) -> Iterator[bytes]:
         day = book.add_format({"num_format": "yyyy-mm-dd"})
         places = [book.add_format({"num_format": f"{0:.{count}f}"}) for count in range(15)]
 
-        def write_text(line: int, at: int, text: str, style: None) -> None:
-            # XlsxWriter takes text between <r> and </r> for markup of its own, and would write it unescaped.
-            if text.startswith("<r>"):
-                sheet.write_rich_string(line, at, text[0], text[1], text[2:])
-            else:
-                sheet.write_string(line, at, text)
-
-        def cell(text: str, numeric: bool) -> tuple[Callable[..., object], object, object]:
+        def cell(text: str, numeric: bool) -> tuple[Callable[..., int], object, object]:
             if numeric and (number := _EXACT_NUMBER(text)):
                 return sheet.write_number, float(text), places[len(number[1] or "")]
             if _ISO_DATE(text) and (when := _date(text)):
                 return sheet.write_datetime, when, day
-            return write_text, text, None
+            return sheet.write_string, text, None
 
         plans = []
         for at, (column, heading) in enumerate(zip(table.columns, _header(document), strict=True)):
             sheet.set_column(at, at, min(max(column.longest, len(heading)) + 2, 50))
             if document.has_header and heading:
-                write_text(0, at, heading, None)
+                sheet.write_string(0, at, heading)
             numeric = _is_numeric(column)
             plans.append({text: cell(text, numeric) for text in column.distinct})
         for line, row in enumerate(table.rows(), document.has_header):
