@@ -1,7 +1,6 @@
 """One episode: the lifecycle that every interface shares."""
 
 import os
-from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +10,7 @@ from data_cleaning_env.errors import Conflict, InvalidAction, TooLarge, clip, li
 from data_cleaning_env.grading import Grade
 from data_cleaning_env.operations import OPERATIONS, Finding
 from data_cleaning_env.settings import DEFAULTS, Settings
-from data_cleaning_env.table import Table
+from data_cleaning_env.table.versions import Versions
 from data_cleaning_env.tasks import ResetRequest, Setup, find_task
 from data_cleaning_env.view import PREVIEW_ROWS, WHOLE_TABLE_ROWS, TableView, describe_change
 from data_cleaning_env.wire import ActionFields, check_json
@@ -38,7 +37,7 @@ class Episode:
         self.result: Finding | None = None
         self.final: Grade | None = None
         self.history: list[dict[str, Any]] = []
-        self._earlier: deque[Table] = deque(maxlen=limits.max_undo if "undo" in self.task.operations else 0)
+        self._earlier = Versions(limits.max_undo) if "undo" in self.task.operations else None
 
     @property
     def done(self) -> bool:
@@ -47,10 +46,8 @@ class Episode:
     @property
     def weight(self) -> int:
         """Roughly the bytes that the episode holds, with the versions kept for undo."""
-        if not self._earlier.maxlen:
-            return 2 * self.start.weight
-        columns = {column for table in (self.start, self.table, *self._earlier) for column in table.columns}
-        return self.referee.weight + sum([column.weight for column in columns])
+        later = self.start.weight if self._earlier is None else self._earlier.weight(self.table)
+        return self.start.weight + self.referee.weight + later
 
     def step(self, action: ActionFields) -> None:
         """Make one move. A Refusal means that no move was made."""
@@ -88,20 +85,20 @@ class Episode:
         after = operation.run(before, params)
         if isinstance(after, Finding):
             return after
-        if not self._earlier.maxlen:
+        if self._earlier is None:
             # The classic tasks have no undo, cannot outgrow the limits, and report progress through their issues.
             self.table = after
             return None
         if name == "undo":
             if not self._earlier:
                 raise InvalidAction(f"There is nothing to undo. The last {self.limits.max_undo} changes are kept.")
-            after = self._earlier.pop()
-        elif after.within(self.limits).same_as(before):
-            after = before
-        else:
-            self._earlier.append(before)
-        self.table = after
-        return describe_change(before, after)
+            self.table = self._earlier.pop(before)
+            return describe_change(before, self.table)
+        result = describe_change(before, after.within(self.limits))
+        if not after.same_as(before):
+            self._earlier.push(before, after, result.data["cells_changed"])
+            self.table = after
+        return result
 
     def _record(self, name: str, column: str | None, params: Mapping[str, Any]) -> None:
         text = orjson.dumps(params, option=orjson.OPT_NON_STR_KEYS)
@@ -122,7 +119,7 @@ class Episode:
             return f"Invalid action. {self.error}"
         if not self.history:
             return ""
-        report = self.result.text if self.result else f"applied, and {len(self.referee.pending)} issues remain."
+        report = self.result.text if self.result else f"applied. Issues left: {len(self.referee.pending)}."
         return f"{self.history[-1]['action_type']}: {report}"
 
     def observe(self) -> dict[str, Any]:

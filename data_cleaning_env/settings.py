@@ -20,7 +20,7 @@ class Settings:
     max_table_chars: int = 64_000_000
     max_undo: int = 20
     max_sessions: int = 10_000
-    max_memory_bytes: int = 2048 * MIB
+    max_memory_bytes: int = 3072 * MIB
     idle_seconds: int = 1800
     unplayed_seconds: int = 180
 

@@ -4,7 +4,7 @@ from itertools import compress, count
 from operator import is_not
 from typing import Any
 
-from data_cleaning_env.errors import clip
+from data_cleaning_env.errors import clip, counted
 from data_cleaning_env.operations import Finding
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.changes import changed_cells
@@ -79,9 +79,9 @@ def describe_change(before: Table, after: Table) -> Finding:
             examples.append({"row": row, "column": name, "old": was, "new": now})
             lines.append(f"row {row} {shown(name)}: {shown(was) or '(blank)'} -> {shown(now) or '(blank)'}")
     rows = len(after.row_ids) - len(before.row_ids)
-    effects = [f"changed {sum(changed.values())} cells"] if changed else []
+    effects = [f"changed {counted(sum(changed.values()), 'cell')}"] if changed else []
     if rows:
-        effects.append(f"{'restored' if rows > 0 else 'removed'} {abs(rows)} rows")
+        effects.append(f"{'restored' if rows > 0 else 'removed'} {counted(abs(rows), 'row')}")
     if not effects:
         effects = [
             f"{'made' if name in before.by_name else 'added'} {shown(name)} {column.dtype}"

@@ -48,7 +48,7 @@ class TruthReferee(QualityReferee):
 
     def __init__(self, truth: Truth, *, dense: bool = False, detector: Detector | None = None) -> None:
         self.truth = truth
-        self.weight = truth.clean.weight
+        self.weight = truth.dirty.weight  # measuring the clean table itself would add to it
         self._compared: tuple[Table, Faults] | None = None
         super().__init__(truth.dirty, dense=dense, detector=detector)
 

@@ -1,14 +1,14 @@
 """Comparing a table with its hidden clean copy."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from data_cleaning_env.lazy import lazy
 from data_cleaning_env.table import Table
 from data_cleaning_env.table.changes import differing
-from data_cleaning_env.table.table import pick
+from data_cleaning_env.table.table import picker
 
 WRONG_CELL, CLEAN_CELL, LOST_ROW, SURPLUS_ROW = "wrong_cell", "clean_cell", "lost_row", "surplus_row"
 
@@ -23,7 +23,8 @@ class Fault(NamedTuple):
 
 # Keyed by (row of the clean table, column) for a cell, so that it is one error whichever copy of the row stays.
 # A surplus copy is (row of the clean table, its rank), and a junk row is (None, its row id).
-Faults = dict[tuple[int | None, str | int], Fault]
+Key = tuple[int | None, str | int]
+Faults = dict[Key, Fault]
 
 
 class Outcome(NamedTuple):
@@ -54,10 +55,10 @@ class Truth:
     def faults(self, table: Table) -> Faults:
         ids, same = table.row_ids, self.canonical
         sources = [self.source[row_id - 1] for row_id in ids]
-        aligned = [source or 0 for source in sources]
+        aligned = picker([source or 0 for source in sources])
         wrong: dict[int, list[str]] = defaultdict(list)
         for name, column in self.clean.by_name.items():
-            values, expected = table.by_name[name].values, pick(column.values, aligned)
+            values, expected = table.by_name[name].values, aligned(column.values)
             for at in differing(values, expected) if values != expected else ():
                 if same is None or same(values[at]) != same(expected[at]):
                     wrong[at].append(name)
@@ -90,27 +91,36 @@ class Truth:
             return -1.0 if now else 1.0
         return max(-1.0, (len(self.at_start) - len(now)) / len(self.at_start))
 
+    @lazy
+    def _kinds_at_start(self) -> dict[Key, str]:
+        return {
+            key: self._kind(fault, WRONG_CELL if fault.column else SURPLUS_ROW) for key, fault in self.at_start.items()
+        }
+
+    def _kind(self, fault: Fault, default: str) -> str:
+        return self.kinds.get((fault.row_id or 0, fault.column), default)
+
+    def _verdicts(self, now: Faults) -> Iterator[tuple[Key, str, str]]:
+        for key, kind in self._kinds_at_start.items():
+            yield key, "missed" if key in now else "fixed", kind
+        for key, fault in now.items():
+            if key not in self.at_start:
+                yield key, "damaged", LOST_ROW if fault.text is None else self._kind(fault, CLEAN_CELL)
+
     def outcomes(self, now: Faults) -> list[Outcome]:
         """What became of each error, and each new one."""
         found = []
-        for key, fault in {**now, **self.at_start}.items():
-            if key in self.at_start:
-                verdict, kind = "missed" if key in now else "fixed", WRONG_CELL if fault.column else SURPLUS_ROW
-            else:
-                verdict, kind = "damaged", CLEAN_CELL
-            kind = self.kinds.get((fault.row_id or 0, fault.column), kind)
-            if verdict == "damaged" and fault.text is None:
-                kind = LOST_ROW
-            record = key[0]
+        for key, verdict, kind in self._verdicts(now):
+            fault, record = now.get(key) or self.at_start[key], key[0]
             expected = self.clean[fault.column].values[record] if fault.column and record is not None else None
-            found.append(Outcome(verdict, kind, now.get(key, fault), expected))
+            found.append(Outcome(verdict, kind, fault, expected))
         return found
 
     def breakdown(self, now: Faults) -> dict[str, Any]:
         start = self.at_start
         by_kind: dict[str, dict[str, int]] = defaultdict(lambda: {"fixed": 0, "missed": 0, "damaged": 0})
-        for outcome in self.outcomes(now):
-            by_kind[outcome.kind][outcome.verdict] += 1
+        for _, verdict, kind in self._verdicts(now):
+            by_kind[kind][verdict] += 1
         fixed = len(start.keys() - now.keys())
         # A wrong cell that became another wrong value was changed without being repaired.
         botched = sum(key not in start or fault.text != start[key].text for key, fault in now.items())

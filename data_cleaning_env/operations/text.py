@@ -1,6 +1,7 @@
 """Repairs to the spelling of text."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from pydantic import Field
@@ -48,7 +49,7 @@ def ungarble(text: str) -> str:
 @operation("repair")
 def map_values(table: Table, params: MapValues) -> Table:
     """Replace whole values, each by another."""
-    return rewrite(table, params, params.mapping.get)
+    return rewrite(table, params, params.mapping.get, partial(filter, params.mapping.__contains__))
 
 
 @operation("repair")

@@ -22,8 +22,8 @@ Render = Callable[[Episode], T]
 
 # Work is sized by the bytes it touches. Small work runs on the event loop. The rest has two lanes,
 # so that a middling table never queues behind a huge one.
-SMALL, LARGE = 600_000, 10_000_000
-_BYTES_PER_ROW, _BYTES_PER_INPUT_BYTE = 1500, 12
+SMALL, LARGE = 250_000, 3_000_000
+_BYTES_PER_ROW, _BYTES_PER_INPUT_BYTE = 800, 6
 _NO_STATE = ObservationFields(error=GONE).model_dump()
 
 
@@ -76,13 +76,13 @@ class Service:
 
     async def in_turn(self, session: Session, size: int, work: Callable[[], T], settle: Callable[[T], None]) -> T:
         """Run `work` after the session's earlier calls, and then `settle`, on the event loop, before any later one."""
-        if not session.waiting and size + session.weight <= SMALL:
+        if not session.waiting and size + session.table_weight <= SMALL:
             settle(result := work())
             return result
         session.waiting += 1
         try:
             async with session.lock:
-                settle(result := await self.offload(size + session.weight, work))
+                settle(result := await self.offload(size + session.table_weight, work))
                 return result
         finally:
             session.waiting -= 1
@@ -92,7 +92,7 @@ class Service:
     ) -> T:
         """`setup` gives a table that has been read already."""
         request = ResetRequest.parse(fields)
-        size = _BYTES_PER_ROW * (request.rows or 0) + SMALL * find_task(request).slow_start
+        size = _BYTES_PER_ROW * (request.rows or 0) + (SMALL + 1) * find_task(request).slow_start
         size += _BYTES_PER_INPUT_BYTE * (len(request.csv or "") + len(request.clean_csv or ""))
         size += setup.referee.table.weight if setup else 0
 

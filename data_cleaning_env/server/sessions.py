@@ -15,7 +15,7 @@ from data_cleaning_env.settings import Settings
 from data_cleaning_env.wire import StepRequest
 
 GONE = "There is no episode in this session: none was started, or it is gone after expiry or a restart. Call reset."
-_SESSION_BYTES = 16_000
+_SESSION_BYTES = 24_000
 # Newcomers may fill only this share of the memory, which leaves room for episodes in play to grow.
 _ADMITTED_SHARE = 0.8
 
@@ -40,6 +40,11 @@ class Session:
     last_step: StepRequest | None = None
     # What an interface keeps beside the episode, and for as long. Its `weight`, if it has one, is counted.
     extra: Any = None
+
+    @property
+    def table_weight(self) -> int:
+        """The size of what a step works on."""
+        return self.episode.table.weight if self.episode else 0
 
     def playing(self) -> Episode:
         if self.episode is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from operator import ne
 
-from data_cleaning_env.table.table import Table, pick
+from data_cleaning_env.table.table import Table, picker
 
 
 def differing(old: Sequence[str], new: Sequence[str]) -> Iterator[int]:
@@ -20,13 +20,14 @@ def changed_cells(before: Table, after: Table) -> Iterator[tuple[str, Sequence[s
     if len(before.row_ids) != len(after.row_ids):
         few, many = (before, after) if grew else (after, before)
         common = list(compress(count(), map(set(few.row_ids).__contains__, many.row_ids)))
+        kept = picker(common)
     for name, column in after.by_name.items():
         earlier = before.by_name.get(name)
         if earlier is None or earlier.values is column.values:
             continue
         old = earlier.values
         if common is not None:
-            old = column.with_cells(dict(zip(common, old, strict=True))).values if grew else pick(old, common)
+            old = column.with_cells(dict(zip(common, old, strict=True))).values if grew else kept(old)
         if old != column.values:
             yield name, old, list(differing(old, column.values))
 

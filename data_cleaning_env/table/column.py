@@ -11,6 +11,7 @@ Dtype = Literal["int", "float", "str", "bool", "mixed"]
 
 PLACEHOLDER = "not_available"
 GAPS = ("", PLACEHOLDER)
+_COLUMN_BYTES, _POINTER_BYTES, _STRING_BYTES = 600, 8, 80
 _OF_DISTINCT_VALUES = ("distinct", "present", "numbers", "is_numeric", "has_case_variants", "longest")
 
 
@@ -30,6 +31,17 @@ class Column(Memo):
         column, known = Column(self.name, values, dtype), self.__dict__
         column.__dict__.update({name: known[name] for name in _OF_DISTINCT_VALUES if name in known})
         return column
+
+    def part(self, values: tuple[str, ...]) -> "Column":
+        """A column of some of these cells."""
+        column = Column(self.name, values, self.dtype)
+        if self.__dict__.get("has_case_variants") is False:
+            column.__dict__["has_case_variants"] = False
+        return column
+
+    def bare(self) -> "Column":
+        """The same cells without the statistics, which take more memory than they do."""
+        return Column(self.name, self.values, self.dtype)
 
     def mapped(self, mapping: Mapping[str, str], dtype: Dtype | None = None) -> "Column":
         """The column with each value in `mapping` replaced."""
@@ -82,7 +94,9 @@ class Column(Memo):
     def has_case_variants(self) -> bool:
         present = self.present
         text = "".join(present)
-        return text != text.lower() and len(set(map(str.lower, present))) < len(present)
+        if text == text.lower() or (text.isascii() and text == text.upper()):
+            return False
+        return len(set(map(str.lower, present))) < len(present)
 
     @lazy
     def chars(self) -> int:
@@ -92,7 +106,15 @@ class Column(Memo):
     def longest(self) -> int:
         return max(map(len, self.__dict__.get("distinct", self.values)), default=0)
 
+    def text_weight(self, cells: int) -> int:
+        """Roughly the bytes that the text of this many of its cells takes. Equal cells share theirs."""
+        return min(cells, len(self.distinct)) * (_STRING_BYTES + self.chars // (len(self.values) or 1))
+
+    @property
+    def bare_weight(self) -> int:
+        return _COLUMN_BYTES + _POINTER_BYTES * len(self.values)
+
     @lazy
     def weight(self) -> int:
-        """Roughly the bytes it holds: a pointer for each cell, and each distinct value with its statistics."""
-        return 1000 + 8 * len(self.values) + 150 * len(self.distinct) + self.chars
+        """Roughly the bytes that it holds."""
+        return self.bare_weight + self.text_weight(len(self.values))

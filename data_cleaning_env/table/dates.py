@@ -1,7 +1,6 @@
 """Dates in text."""
 
 import re
-from collections.abc import Callable
 from datetime import datetime
 from functools import lru_cache
 
@@ -35,51 +34,61 @@ _READ = {
     "S": "(?P<S>[0-5][0-9])",
     "p": r"(?P<p>[ap])\.?m\.?",
 }
-_WRITE: dict[str, Callable[[datetime], str]] = {
-    "Y": lambda when: f"{when.year:04}",
-    "y": lambda when: f"{when.year % 100:02}",
-    "m": lambda when: f"{when.month:02}",
-    "b": lambda when: MONTHS[when.month - 1][:3],
-    "B": lambda when: MONTHS[when.month - 1],
-    "d": lambda when: f"{when.day:02}",
-    "H": lambda when: f"{when.hour:02}",
-    "I": lambda when: f"{when.hour % 12 or 12:02}",
-    "M": lambda when: f"{when.minute:02}",
-    "S": lambda when: f"{when.second:02}",
-    "p": lambda when: "AM" if when.hour < 12 else "PM",
+# Fields of: the datetime, its short year, its month's name, its hour on a 12-hour clock, and AM or PM.
+_WRITE = {
+    "Y": "{0.year:04}",
+    "y": "{1:02}",
+    "m": "{0.month:02}",
+    "b": "{2:.3}",
+    "B": "{2}",
+    "d": "{0.day:02}",
+    "H": "{0.hour:02}",
+    "I": "{3:02}",
+    "M": "{0.minute:02}",
+    "S": "{0.second:02}",
+    "p": "{4}",
 }
 _CODE = re.compile("%(.?)", re.DOTALL)
 _PIVOT = 69  # two-digit years follow POSIX: 69 is 1969 and 68 is 2068
+
+
+def _moment(got: dict[str, str]) -> datetime:
+    year = int(got.get("Y", 1900))
+    if "y" in got:
+        year = int(got["y"]) + (1900 if int(got["y"]) >= _PIVOT else 2000)
+    month = _MONTH_NUMBERS[got["b"][:3].lower()] if "b" in got else int(got.get("m", 1))
+    hour = int(got["I"]) % 12 + 12 * (got.get("p") in ("p", "P")) if "I" in got else int(got.get("H", 0))
+    return datetime(year, month, int(got.get("d", 1)), hour, int(got.get("M", 0)), int(got.get("S", 0)))
 
 
 class DateFormat:
     """A strftime-style format. Unlike `strptime` it takes no process-wide lock and ignores the locale."""
 
     def __init__(self, text: str) -> None:
-        self._parts = _CODE.split(text)
-        codes = self._parts[1::2]
+        parts = _CODE.split(text)
+        codes = parts[1::2]
         if not codes or not _READ.keys() >= set(codes) or len({_READ[code] for code in codes}) < len(codes):
             raise ValueError(f"a format uses one or more of {' '.join('%' + code for code in _READ)}, each once")
-        pieces = [_READ[part] if at % 2 else re.escape(part) for at, part in enumerate(self._parts)]
+        pieces = [_READ[part] if at % 2 else re.escape(part) for at, part in enumerate(parts)]
         self._match = re.compile("".join(pieces), re.IGNORECASE | re.ASCII).fullmatch
+        fields = [
+            _WRITE[part] if at % 2 else part.replace("{", "{{").replace("}", "}}") for at, part in enumerate(parts)
+        ]
+        self._format = "".join(fields).format
+        self._is_day = sorted(codes) == ["Y", "d", "m"]
 
     def read(self, text: str) -> datetime | None:
         match = self._match(text.strip())
-        if not match:
-            return None
-        got = match.groupdict()
-        year = int(got.get("Y", 1900))
-        if "y" in got:
-            year = int(got["y"]) + (1900 if int(got["y"]) >= _PIVOT else 2000)
-        month = _MONTH_NUMBERS[got["b"][:3].lower()] if "b" in got else int(got.get("m", 1))
-        hour = int(got["I"]) % 12 + 12 * (got.get("p") in ("p", "P")) if "I" in got else int(got.get("H", 0))
         try:
-            return datetime(year, month, int(got.get("d", 1)), hour, int(got.get("M", 0)), int(got.get("S", 0)))
+            if match and self._is_day:
+                return datetime(int(match["Y"]), int(match["m"]), int(match["d"]))
+            return match and _moment(match.groupdict())
         except ValueError:
             return None
 
     def write(self, when: datetime) -> str:
-        return "".join([_WRITE[part](when) if at % 2 else part for at, part in enumerate(self._parts)])
+        hour = when.hour
+        return self._format(when, when.year % 100, MONTHS[when.month - 1], hour % 12 or 12, "AM" if hour < 12 else "PM")
 
 
 date_format = lru_cache(maxsize=256)(DateFormat)

@@ -1,5 +1,6 @@
 """An immutable table. Versions of a table share the columns that did not change."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, filterfalse
 from operator import itemgetter
@@ -32,7 +33,7 @@ def check_limit(what: str, size: int, limits: Settings, setting: str) -> None:
 
 
 def _repeated_positions(column: Column) -> tuple[int, ...]:
-    repeated = {value for value, count in column.counts.items() if count > 1}
+    repeated = {value for value, count in Counter(column.values).items() if count > 1}
     return tuple(compress(range(len(column.values)), map(repeated.__contains__, column.values)))
 
 
@@ -82,7 +83,7 @@ class Table(Memo):
         if positions is self.__dict__.get("duplicates"):  # every value still appears, and in the same order
             columns = [column.alike(kept(column.values), column.dtype) for column in self.columns]
         else:
-            columns = [Column(column.name, kept(column.values), column.dtype) for column in self.columns]
+            columns = [column.part(kept(column.values)) for column in self.columns]
         table = Table(columns, kept(self.row_ids), self.limits)
         table._checked = self._checked  # fewer rows break no limit
         return table
