@@ -95,9 +95,9 @@ async def _begin(
     session.extra = await call.service.reset(session, fields, lambda episode: Play(episode, fields, source), setup)
 
 
-async def _move(call: Call, action: Action, player: Player) -> None:
+async def _move(call: Call, action: Action, player: Player, **guards: str) -> None:
     session, action = _session(call), as_step(dict(ActionFields.parse(action)))
-    await call.service.step(session, action, lambda _: session.extra.note(action, player), len(call.body))
+    await call.service.step(session, {"action": action, **guards}, lambda _: session.extra.note(action, player), len(call.body))
 
 
 async def catalog(call: Call) -> Reply:
@@ -154,9 +154,14 @@ async def step(call: Call) -> Reply:
 
 
 async def _advance(call: Call) -> bool:
-    action, recorded = await _use(call, lambda play: (play.next_action(), bool(play.record)), OFF_THE_LOOP)
+    def choose(play: Play) -> tuple[Action | None, Player, dict[str, str]]:
+        # Choosing and moving are two turns. These keep calls that overlap from playing one choice twice.
+        guards = {"episode_id": play.episode.id, "request_id": str(play.episode.steps)}
+        return play.next_action(), "record" if play.record else "rules", guards
+
+    action, player, guards = await _use(call, choose, OFF_THE_LOOP)
     if action is not None:
-        await _move(call, action, "record" if recorded else "rules")
+        await _move(call, action, player, **guards)
     return action is not None
 
 

@@ -15,6 +15,7 @@ from data_cleaning_env.grading.repair import TruthReferee
 from data_cleaning_env.operations import Finding
 from data_cleaning_env.server.web.grid import Grid
 from data_cleaning_env.table.reading import Document
+from data_cleaning_env.tasks import ResetRequest
 from data_cleaning_env.trajectories import Step, Trajectory, digest
 from data_cleaning_env.view import describe_change
 
@@ -54,7 +55,8 @@ class Record:
 
 class Play:
     def __init__(self, episode: Episode, fields: Mapping[str, Any], source: Upload | Record | None = None) -> None:
-        self.episode, self.fields = episode, {**fields, "task": episode.task.id}
+        self.episode = episode
+        self.fields = {"task": episode.task.id, **ResetRequest.parse(fields).model_dump(exclude_none=True)}
         self.upload = source if isinstance(source, Upload) else None
         self.record = source if isinstance(source, Record) else None
         self.first_digest, self.first_quality = digest(episode.observe()), episode.referee.quality
@@ -65,7 +67,7 @@ class Play:
         self.agent_finished = False
         self._agent: RuleAgent | None = None
         self._chosen: Action | None = None
-        self._bytes = JSON_GROWTH * self.record.size if self.record else 0
+        self._bytes = len(str(self.fields)) + (JSON_GROWTH * self.record.size if self.record else 0)
 
     @property
     def weight(self) -> int:
@@ -100,6 +102,8 @@ class Play:
     def note(self, action: Action, player: Player) -> None:
         """Take in the step that the episode has just made."""
         episode, before, referee = self.episode, self.grid.table, self.episode.referee
+        if len(self.moves) == episode.steps:  # a repeated request, which the service did not apply
+            return
         if player == "person":
             self.record, self.agent_finished = None, False
         if player == "person" or episode.done:

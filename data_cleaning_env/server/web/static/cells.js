@@ -65,7 +65,7 @@ function drawCell(cell, column, attributes) {
       {},
       h("span.text", {}, value(cell.text)),
       wrong
-        ? h("small", {}, "should be ", h("b", {}, value(cell.expected)))
+        ? h("small", {}, "clean: ", h("b", {}, value(cell.expected)))
         : changed && h("small", {}, h("span.unread", {}, "was "), h("del", {}, value(cell.old))),
     ),
   );

@@ -44,7 +44,8 @@ addEventListener("keydown", (event) => {
   if (isUndo && !event.target.closest("input, textarea, dialog") && !state.busy) byId("undo").click();
 });
 
-function watchLabel({ record, file, history }) {
+function watchLabel({ record, file, history, agent_finished }) {
+  if (agent_finished) return "The agent is done";
   if (record) return "Play";
   if (history.at(-1)?.player === "rules") return "Resume the agent";
   return file ? "Clean with the rule agent" : "Watch the rule agent";
@@ -52,13 +53,18 @@ function watchLabel({ record, file, history }) {
 
 follow(["episode", "watching"], ({ episode, watching }) => {
   const { record, result, history } = episode;
-  fill(watch, icon(watching ? "pause" : "play"), watching ? "Pause" : watchLabel(episode));
+  const label = watching ? "Pause" : watchLabel(episode);
+  // Redrawing the button in the middle of a click would swallow the click.
+  if (watch.textContent !== label) fill(watch, icon(watching ? "pause" : "play"), label);
   watch.disabled = next.disabled = !canAdvance(episode);
   back.hidden = scrub.hidden = !record;
   back.disabled = !history.length;
   Object.assign(scrub, { max: record?.steps.length ?? 0, value: history.length });
   byId("operations").disabled = byId("submit").disabled = Boolean(result);
   byId("submit").hidden = !episode.can_submit;
+  // The owner of a file is after the table, not the score.
+  byId("submit").classList.toggle("primary", !episode.file);
+  byId("export").classList.toggle("primary", Boolean(episode.file));
   byId("undo").disabled = !history.some((move) => move.undos);
   byId("undo").title = episode.can_undo ? "Undo the last change. This spends a step." : "The classic tasks have no undo.";
   watch.closest(".bar").hidden = Boolean(result && !record);

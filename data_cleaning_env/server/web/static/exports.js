@@ -63,7 +63,7 @@ export function openExports() {
     h(
       "div.body",
       {},
-      part("The table", "As it stands now.", h("div.group", {}, Object.entries(FORMATS).map(([format, label]) => button(label, format, `${stem}.clean.${format}`)))),
+      part("The table", "As it stands now. In CSV and TSV, text that a spreadsheet would run as a formula gets an apostrophe in front.", h("div.group", {}, Object.entries(FORMATS).map(([format, label]) => button(label, format, `${stem}.clean.${format}`)))),
       part(
         "The steps",
         ["A recipe repeats the repairs on another file: ", h("code", {}, "data-cleaning replay RECIPE FILE"), ".", !file && " A trajectory records a finished episode."],

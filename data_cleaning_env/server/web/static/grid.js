@@ -98,6 +98,13 @@ function revealColumn(column) {
   grid.scrollLeft = Math.min(heading.offsetLeft - head.firstChild.offsetWidth, Math.max(grid.scrollLeft, least));
 }
 
+function revealSelection({ column, row }) {
+  revealColumn(columnAt(column));
+  // Only on a phone does the page scroll, and there the inspector covers its lower part.
+  const target = (row !== null && body.querySelector(".chosen")) || head;
+  scrollBy(0, target.getBoundingClientRect().top - (target === head ? 8 : innerHeight / 5));
+}
+
 const topToShow = (row) => Math.min(row * ROW_HEIGHT, Math.max(grid.scrollTop, (row + 1 - rowsInSight()) * ROW_HEIGHT));
 
 function choose() {
@@ -160,7 +167,8 @@ follow(["episode", "view"], ({ episode, view }, before) => {
   } else if (last && !state.selection?.row) {
     // Go to where the change was made, unless a cell is being worked on.
     pages.column = columnAt(episode.examples[0]?.column ?? last.column, episode);
-    if (view === WHOLE_VIEW && episode.first_change !== null) pages.top = topToShow(episode.first_change);
+    const row = view === WHOLE_VIEW ? episode.first_change : null;
+    if (row !== null && topToShow(row) !== grid.scrollTop) pages.top = Math.max(0, row - 2) * ROW_HEIGHT;
   }
   wanted = pages;
   draw();
@@ -170,5 +178,5 @@ follow(["selection"], ({ selection }) => {
   if (!shown) return;
   mark();
   // The inspector has yet to take its room.
-  if (selection) requestAnimationFrame(() => revealColumn(columnAt(selection.column)));
+  if (selection) requestAnimationFrame(() => revealSelection(selection));
 });

@@ -4,7 +4,7 @@ import { byId, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { seek, undo } from "./moves.js";
 import { follow } from "./store.js";
-import { counted, sentence, signed } from "./text.js";
+import { sentence, signed } from "./text.js";
 
 const pane = byId("history");
 
@@ -15,10 +15,14 @@ function gain(history, at) {
   return made !== 0 && h(`span.gain.${made < 0 ? "loss" : ""}`, { title: "Change in net repair" }, signed(made));
 }
 
+function undoButton(times) {
+  const label = times === 1 ? "Undo this step" : `Undo back to before this step, for ${times} steps`;
+  return h("button.quiet.small", { "aria-label": label, title: label, onclick: () => undo(times) }, icon("undo"));
+}
+
 function entry({ history, record }, move, at) {
   const ahead = at >= history.length;
   const title = [h("code", {}, move.operation), move.column && h("span.target", {}, move.column)];
-  const undoLabel = move.undos === 1 ? "Undo this step" : `Undo back to before this step, for ${counted(move.undos, "step")}`;
   const classes = [ahead && "ahead", move.invalid && "invalid", move.undone && "undone", at === history.length - 1 && "latest"];
   return h(
     "li",
@@ -32,7 +36,7 @@ function entry({ history, record }, move, at) {
       !ahead && h("span.summary", {}, move.invalid && h("b", {}, "Invalid. "), move.undone && h("b", {}, "Undone. "), sentence(move.summary)),
     ),
     !ahead && gain(history, at),
-    move.undos > 0 && !record && h("button.quiet.small", { "aria-label": undoLabel, title: undoLabel, onclick: () => undo(move.undos) }, icon("undo")),
+    move.undos > 0 && !record && undoButton(move.undos),
   );
 }
 

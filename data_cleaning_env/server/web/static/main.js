@@ -1,5 +1,6 @@
-// Each module draws its own part of the page from the store.
+// Each module draws its own part of the page from the store. The first two set the room that the others have.
 import "./frame.js";
+import "./progress.js";
 import "./brief.js";
 import "./controls.js";
 import "./files.js";
@@ -8,7 +9,6 @@ import "./grid.js";
 import "./history.js";
 import "./inspector.js";
 import "./picker.js";
-import "./progress.js";
 import "./result.js";
 import "./status.js";
 import { ask } from "./api.js";

@@ -22,7 +22,8 @@ function inTurn(busy, failure, work) {
 
 function show(episode) {
   const ended = episode.result && !state.episode?.result;
-  const resumed = !episode.result && state.episode?.result;
+  // Going back in a trajectory can take away the verdicts, or a column, that the view relies on.
+  const resumed = (!episode.result && state.episode.result) || episode.columns.length < state.episode.columns.length;
   update({ episode, ...(ended && { selection: null, watching: false }), ...((ended || resumed) && { view: WHOLE_VIEW }) });
   return episode;
 }

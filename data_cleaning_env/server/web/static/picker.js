@@ -40,7 +40,7 @@ function openPicker() {
   const options = {
     seed: h("input", { type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, step: 1 }),
     rows: h("input", { type: "number", min: 20, max: 100_000, step: 1, placeholder: "usual" }),
-    reward: h("select", {}, h("option", { value: "" }, "at the end"), h("option", { value: "dense" }, "at each step")),
+    reward: h("select", {}, h("option", { value: "" }, "at end"), h("option", { value: "dense" }, "each step")),
   };
   const chosen = () => tasks.find((task) => task.id === form.elements.task.value);
   const offerOptions = () => {

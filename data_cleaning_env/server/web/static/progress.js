@@ -57,8 +57,8 @@ follow(["episode"], ({ episode }) => {
     byId("progress"),
     h("p.budget", {}, budget),
     h("div.meter", { "aria-hidden": true }, h("i", { style: { width: `${(100 * (result ? history.length : left)) / task.max_steps}%` } })),
-    plot("Quality", "What can be seen without a clean copy: gaps, duplicates and consistency.", line(quality, [1]), decimal(quality.at(-1), 3)),
-    plot("Reward", "Each step's reward, and their sum.", bars(rewards), decimal(rewards.reduce((sum, reward) => sum + reward), 3)),
+    plot("Quality", "What can be seen without a clean copy: gaps, duplicates and consistency.", line(quality, [0.9, 1]), decimal(quality.at(-1), 3)),
+    !episode.file && plot("Reward", "Each step's reward, and their sum.", bars(rewards), decimal(rewards.reduce((sum, reward) => sum + reward), 3)),
     result && history[0]?.net_repair != null && plot("Net repair", "The true progress, hidden until the end.", line(repair, [1]), decimal(repair.at(-1), 3)),
     !result && episode.hides_truth && episode.fields.reward !== "dense" && h("small.muted", {}, "A hidden clean table sets the reward at the end."),
   );

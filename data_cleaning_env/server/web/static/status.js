@@ -2,7 +2,7 @@
 import { byId, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { follow } from "./store.js";
-import { change, sentence } from "./text.js";
+import { change, counted, sentence } from "./text.js";
 
 function lastStep({ history, report, examples, reply }, forms) {
   const move = history.at(-1);
@@ -31,5 +31,6 @@ function opening({ record, result }) {
 follow(["episode"], ({ episode, catalog }) => {
   const done = h("p", {}, icon("check"), h("b", {}, "The agent has finished."), "Look over the changed rows, then export the table.");
   const content = episode.history.length ? lastStep(episode, catalog.forms) : h("p.muted", {}, opening(episode));
-  fill(byId("status"), episode.agent_finished ? done : content);
+  const left = !episode.result && h("p.left", {}, `${counted(episode.task.max_steps - episode.history.length, "step")} left`);
+  fill(byId("status"), episode.agent_finished ? done : content, left);
 });
