@@ -184,8 +184,10 @@ def test_overlapping_calls_never_play_one_choice_twice(http):
     assert watch(http)["result"]["score"] == 0.9
 
 
-@pytest.mark.parametrize("language", ["python", "curl"])
-@pytest.mark.parametrize("own_file", [False, True])
+@pytest.mark.parametrize(
+    ("language", "own_file"),
+    [("curl", False), ("curl", True), ("python", True), pytest.param("python", False, marks=pytest.mark.slow)],
+)
 def test_the_copied_code_plays_the_same_episode(http, url, tmp_path, language, own_file):
     if language == "curl" and not all(map(shutil.which, ["bash", "curl", *["jq"] * own_file])):
         pytest.skip("needs bash, curl and, for a file, jq")

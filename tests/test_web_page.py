@@ -30,7 +30,7 @@ def browser():
     if path is None:
         pytest.skip("needs Chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, "--test-third-party-cookie-phaseout"])
 
 
 @pytest.fixture
@@ -220,6 +220,7 @@ def test_visitors_and_tabs_are_apart_and_survive_a_reload(visit):
 
 def test_a_reload_keeps_the_episode_on_a_phone_with_storage_blocked(visit):
     blocked = "Object.defineProperty(window, 'sessionStorage', {get() { throw new DOMException('', 'SecurityError') }})"
+    blocked += "; Object.defineProperty(document, 'cookie', {get: () => '', set() {}})"
     page = visit(script=blocked, viewport={"width": 360, "height": 740}, color_scheme="dark")
     start(page, "easy")
     page.reload()
@@ -240,7 +241,9 @@ def test_the_page_works_in_a_frame_on_another_site(visit, url, tmp_path):
             start(inner, "easy")
             page.reload()
             expect(inner.locator("#choose-task b")).to_have_text("easy")
-            assert page.context.cookies() == []
+            second = page.context.new_page()
+            second.goto(page.url)
+            expect(second.frame_locator("iframe").locator("#choose-task b")).to_have_text("repair_easy")
         finally:
             host.shutdown()
 

@@ -97,7 +97,9 @@ async def _begin(
 
 async def _move(call: Call, action: Action, player: Player, **guards: str) -> None:
     session, action = _session(call), as_step(dict(ActionFields.parse(action)))
-    await call.service.step(session, {"action": action, **guards}, lambda _: session.extra.note(action, player), len(call.body))
+    await call.service.step(
+        session, {"action": action, **guards}, lambda _: session.extra.note(action, player), len(call.body)
+    )
 
 
 async def catalog(call: Call) -> Reply:

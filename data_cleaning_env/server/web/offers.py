@@ -21,7 +21,15 @@ _DATE_FORMATS = (
 _MERGED_SPELLINGS = 30
 # For each type of issue, the operations that may resolve it, the likeliest first.
 _REMEDIES = {
-    "missing": ("fill_from_key", "derive", "map_values", "fill_missing", "fill_quantity_mean", "impute_mean", "impute_mode"),
+    "missing": (
+        "fill_from_key",
+        "derive",
+        "map_values",
+        "fill_missing",
+        "fill_quantity_mean",
+        "impute_mean",
+        "impute_mode",
+    ),
     "duplicate": ("drop_duplicates", "remove_duplicates"),
     "wrong_dtype": ("parse_dates", "parse_numbers", "convert_dtype", "fix_type_errors"),
     "inconsistent_category": ("map_values", "format_text", "normalize_category", "normalize_text"),

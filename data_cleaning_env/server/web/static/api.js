@@ -6,13 +6,16 @@ export const serverUrl = new URL("..", import.meta.url).href.replace(/\/$/, "");
 
 export async function send(name, body) {
   const options = { headers: { "X-Session-Id": sessionId } };
-  if (body !== undefined) Object.assign(options, { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) });
+  if (body !== undefined)
+    Object.assign(options, { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) });
   const reply = await fetch(`${serverUrl}/web/api/${name}`, options).catch(() => {
     throw new Error("The server did not answer. Check the connection and try again.");
   });
   if (reply.ok) return reply;
   const { detail } = await reply.json().catch(() => ({}));
-  throw Object.assign(new Error(detail ?? `The server answered with status ${reply.status}.`), { status: reply.status });
+  throw Object.assign(new Error(detail ?? `The server answered with status ${reply.status}.`), {
+    status: reply.status,
+  });
 }
 
 export const ask = async (name, body) => (await send(name, body)).json();

@@ -6,20 +6,32 @@ import { sentence, value, whole } from "./text.js";
 
 function link(episode, name, wanted) {
   const column = episode.columns.some((other) => other.name === name) ? name : null;
-  return { "data-key": `${name} ${wanted}`, onclick: () => update({ selection: { column, row: null, wanted }, watching: false }) };
+  return {
+    "data-key": `${name} ${wanted}`,
+    onclick: () => update({ selection: { column, row: null, wanted }, watching: false }),
+  };
 }
 
 const ruleStart = (name) => `- ${name}: `;
 
 /** What the brief says of one column. */
 export const ruleFor = ({ brief }, name) =>
-  brief.split("\n").find((line) => line.startsWith(ruleStart(name)))?.slice(ruleStart(name).length);
+  brief
+    .split("\n")
+    .find((line) => line.startsWith(ruleStart(name)))
+    ?.slice(ruleStart(name).length);
 
 function instructions(episode) {
   return episode.brief.split("\n").map((line) => {
     const column = episode.columns.find(({ name }) => line.startsWith(ruleStart(name)));
     if (!column) return h("p", {}, line);
-    return h("p.rule", {}, h("button.link", link(episode, column.name), column.name), ": ", ruleFor(episode, column.name));
+    return h(
+      "p.rule",
+      {},
+      h("button.link", link(episode, column.name), column.name),
+      ": ",
+      ruleFor(episode, column.name),
+    );
   });
 }
 
@@ -28,9 +40,14 @@ function issues(episode) {
   const open = (issue) => {
     const after = pending.filter((other) => issue.depends_on.includes(other.issue_id));
     const note = after.length > 0 && h("small", {}, `First: ${after.map((other) => other.description).join(" ")}`);
-    return h("li", {}, h("button", link(episode, issue.column, issue.remedies), icon("circle"), h("span", {}, issue.description, note)));
+    return h(
+      "li",
+      {},
+      h("button", link(episode, issue.column, issue.remedies), icon("circle"), h("span", {}, issue.description, note)),
+    );
   };
-  const settled = (issue) => h("li.settled", {}, icon("check"), h("span.unread", {}, "Resolved: "), h("s", {}, issue.description));
+  const settled = (issue) =>
+    h("li.settled", {}, icon("check"), h("span.unread", {}, "Resolved: "), h("s", {}, issue.description));
   return (
     pending.length + resolved.length > 0 && [
       h("h3", {}, "Issues", h("span.count", {}, `${pending.length} open`)),
@@ -46,16 +63,32 @@ export function doubts(episode) {
       {},
       column && h("button.link", link(episode, column), column),
       ` ${sentence(reason)} (${whole(count)})`,
-      h("small", {}, examples.map((text) => h("code", {}, value(text)))),
+      h(
+        "small",
+        {},
+        examples.map((text) => h("code", {}, value(text))),
+      ),
     );
-  return episode.doubts.length > 0 && [h("h3", {}, "The agent left these alone"), h("ul.notes", {}, episode.doubts.map(doubt))];
+  return (
+    episode.doubts.length > 0 && [
+      h("h3", {}, "The agent left these alone"),
+      h("ul.notes", {}, episode.doubts.map(doubt)),
+    ]
+  );
 }
 
 follow(["episode"], ({ episode }) => {
   const notes = episode.file?.notes ?? [];
   fill(
     byId("brief"),
-    notes.length > 0 && [h("h3", {}, "How the file was read"), h("ul.notes", {}, notes.map((note) => h("li", {}, note)))],
+    notes.length > 0 && [
+      h("h3", {}, "How the file was read"),
+      h(
+        "ul.notes",
+        {},
+        notes.map((note) => h("li", {}, note)),
+      ),
+    ],
     issues(episode),
     h("h3", {}, "Instructions"),
     instructions(episode),

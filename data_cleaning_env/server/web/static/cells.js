@@ -12,7 +12,11 @@ export function distribution({ bars, range }) {
   const most = Math.max(1, ...bars);
   const label = range ? `Histogram from ${range}` : "Counts of the most common values";
   const bar = (count) => h("i", { class: count ? null : "empty", style: { height: `${(100 * count) / most}%` } });
-  return h(`span.bars.${range ? "histogram" : "ranked"}`, { role: "img", "aria-label": label, title: label }, bars.map(bar));
+  return h(
+    `span.bars.${range ? "histogram" : "ranked"}`,
+    { role: "img", "aria-label": label, title: label },
+    bars.map(bar),
+  );
 }
 
 const place = (row, column) => ({
@@ -33,7 +37,8 @@ export function headings(episode, view) {
         "span.name",
         { title: column.name },
         h("b", {}, value(column.name)),
-        flagged && h("span.flag", { role: "img", "aria-label": "has an issue", title: "Has a listed issue" }, icon("alert")),
+        flagged &&
+          h("span.flag", { role: "img", "aria-label": "has an issue", title: "Has a listed issue" }, icon("alert")),
         order && icon(view.descending ? "down" : "up"),
         h("span.opener", {}, icon("chevron")),
       ),
@@ -41,7 +46,9 @@ export function headings(episode, view) {
         "span.facts",
         {},
         h("span", {}, typeOf(column, episode)),
-        column.gaps ? h("span.gaps", {}, `${compact(column.gaps)} gap${column.gaps > 1 ? "s" : ""}`) : h("span", {}, `${compact(column.distinct)} distinct`),
+        column.gaps
+          ? h("span.gaps", {}, `${compact(column.gaps)} gap${column.gaps > 1 ? "s" : ""}`)
+          : h("span", {}, `${compact(column.distinct)} distinct`),
       ),
       distribution(column),
     );
@@ -50,15 +57,29 @@ export function headings(episode, view) {
 }
 
 export const verdictMark = ({ verdict, kind }) =>
-  h("span.verdict", { role: "img", "aria-label": verdict, title: `${words(verdict)}: ${kind.replaceAll("_", " ")}` }, icon(VERDICT_ICONS[verdict]));
+  h(
+    "span.verdict",
+    { role: "img", "aria-label": verdict, title: `${words(verdict)}: ${kind.replaceAll("_", " ")}` },
+    icon(VERDICT_ICONS[verdict]),
+  );
 
 function drawCell(cell, column, attributes) {
   const wrong = cell.verdict && cell.verdict !== "fixed" && cell.expected !== cell.text;
   const changed = cell.old !== undefined;
-  const classes = [cell.verdict ?? (changed && "changed"), cell.fresh && "fresh", !cell.text && "gap", column.kind === "number" && "numeric"];
+  const classes = [
+    cell.verdict ?? (changed && "changed"),
+    cell.fresh && "fresh",
+    !cell.text && "gap",
+    column.kind === "number" && "numeric",
+  ];
   return h(
     "div.cell",
-    { role: "gridcell", class: classes.filter(Boolean).join(" "), title: cell.text.length > 16 ? cell.text : null, ...attributes },
+    {
+      role: "gridcell",
+      class: classes.filter(Boolean).join(" "),
+      title: cell.text.length > 16 ? cell.text : null,
+      ...attributes,
+    },
     cell.verdict && verdictMark(cell),
     h(
       "span.lines",
@@ -76,7 +97,12 @@ export function drawRow(row, index, columns) {
   return h(
     "div.row",
     { role: "row", "aria-rowindex": index + 2, class: row.removed ? "removed" : null, style: { "--index": index } },
-    h(`div.number.${row.verdict ?? ""}`, { role: "rowheader", "aria-colindex": 1 }, h("span", {}, row.verdict && verdictMark(row), row.id), note && h("small", {}, note)),
+    h(
+      `div.number.${row.verdict ?? ""}`,
+      { role: "rowheader", "aria-colindex": 1 },
+      h("span", {}, row.verdict && verdictMark(row), row.id),
+      note && h("small", {}, note),
+    ),
     columns.map((column, at) => drawCell(row.cells[at] ?? { text: "" }, column, place(index, at))),
   );
 }

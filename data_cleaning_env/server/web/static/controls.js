@@ -66,7 +66,9 @@ follow(["episode", "watching"], ({ episode, watching }) => {
   byId("submit").classList.toggle("primary", !episode.file);
   byId("export").classList.toggle("primary", Boolean(episode.file));
   byId("undo").disabled = !history.some((move) => move.undos);
-  byId("undo").title = episode.can_undo ? "Undo the last change. This spends a step." : "The classic tasks have no undo.";
+  byId("undo").title = episode.can_undo
+    ? "Undo the last change. This spends a step."
+    : "The classic tasks have no undo.";
   watch.closest(".bar").hidden = Boolean(result && !record);
 });
 
@@ -82,6 +84,9 @@ function recordLabel(line, at) {
 follow(["records"], ({ records: opened }) => {
   records.hidden = !(opened?.lines.length > 1);
   if (records.hidden) return;
-  fill(records, opened.lines.slice(0, LISTED_RECORDS).map((line, at) => h("option", {}, recordLabel(line, at))));
+  fill(
+    records,
+    opened.lines.slice(0, LISTED_RECORDS).map((line, at) => h("option", {}, recordLabel(line, at))),
+  );
   records.selectedIndex = opened.index;
 });

@@ -28,7 +28,7 @@ export function confirmed(title, text, verb) {
       h(
         "footer",
         {},
-        h("button", { autofocus: true, onclick: () => dialog.close() }, "Stay"),
+        h("button", { onclick: () => dialog.close() }, "Stay"),
         h("button.primary", { onclick: () => dialog.close("yes") }, verb),
       ),
     );

@@ -29,7 +29,8 @@ function codePart(fail) {
     },
   });
   const show = (code, language) => {
-    const tab = ([name, label]) => h("button", { "aria-pressed": name === language, "data-key": name, onclick: () => show(code, name) }, label);
+    const tab = ([name, label]) =>
+      h("button", { "aria-pressed": name === language, "data-key": name, onclick: () => show(code, name) }, label);
     fill(tabs, Object.entries(LANGUAGES).map(tab));
     fill(text, code[language]);
     fill(copy, icon("copy"), "Copy");
@@ -63,13 +64,36 @@ export function openExports() {
     h(
       "div.body",
       {},
-      part("The table", "As it stands now. In CSV and TSV, text that a spreadsheet would run as a formula gets an apostrophe in front.", h("div.group", {}, Object.entries(FORMATS).map(([format, label]) => button(label, format, `${stem}.clean.${format}`)))),
+      part(
+        "The table",
+        "As it stands now. In CSV and TSV, text that a spreadsheet would run as a formula gets an apostrophe in front.",
+        h(
+          "div.group",
+          {},
+          Object.entries(FORMATS).map(([format, label]) => button(label, format, `${stem}.clean.${format}`)),
+        ),
+      ),
       part(
         "The steps",
-        ["A recipe repeats the repairs on another file: ", h("code", {}, "data-cleaning replay RECIPE FILE"), ".", !file && " A trajectory records a finished episode."],
-        h("div.group", {}, button("Recipe", "recipe", `${stem}.recipe.json`), !file && button("Trajectory", "trajectory", `${stem}.trajectory.jsonl`, Boolean(result)), file && result && button("original.csv", "original", "original.csv")),
+        [
+          "A recipe repeats the repairs on another file: ",
+          h("code", {}, "data-cleaning replay RECIPE FILE"),
+          ".",
+          !file && " A trajectory records a finished episode.",
+        ],
+        h(
+          "div.group",
+          {},
+          button("Recipe", "recipe", `${stem}.recipe.json`),
+          !file && button("Trajectory", "trajectory", `${stem}.trajectory.jsonl`, Boolean(result)),
+          file && result && button("original.csv", "original", "original.csv"),
+        ),
       ),
-      part("The code", result ? `It plays this episode again over the API${file ? ", from original.csv" : ""}.` : later, result && codePart(fail)),
+      part(
+        "The code",
+        result ? `It plays this episode again over the API${file ? ", from original.csv" : ""}.` : later,
+        result && codePart(fail),
+      ),
     ),
   );
 }

@@ -7,7 +7,11 @@ const TABS = { common: "Common", rare: "Rare", patterns: "Patterns" };
 
 function line(tag, attributes, label, count, most) {
   const share = { "--share": `${(100 * count) / most}%` };
-  return h("li", {}, h(`${tag}.line`, { ...attributes, style: share }, h("span", {}, label), h("span.count", {}, whole(count))));
+  return h(
+    "li",
+    {},
+    h(`${tag}.line`, { ...attributes, style: share }, h("span", {}, label), h("span.count", {}, whole(count))),
+  );
 }
 
 function values(column, facet) {
@@ -20,7 +24,11 @@ function values(column, facet) {
   };
   const most = Math.max(...facet.values.map(({ count }) => count));
   return facet.values.map(({ text, count }) => {
-    const attributes = { "aria-pressed": chosen.includes(text), "data-key": `value ${text}`, onclick: () => toggle(text) };
+    const attributes = {
+      "aria-pressed": chosen.includes(text),
+      "data-key": `value ${text}`,
+      onclick: () => toggle(text),
+    };
     return line("button", attributes, value(text), count, most);
   });
 }
@@ -31,10 +39,19 @@ const patterns = ({ patterns: found }) =>
   );
 
 export function drawFacet(column, facet, tab, chooseTab) {
-  const button = ([name, label]) => h("button", { "aria-pressed": name === tab, "data-key": name, onclick: () => chooseTab(name) }, label);
-  const note = tab === "patterns" ? "9 stands for a digit, and a or A for letters." : facet.more > 0 && `${whole(facet.more)} more are not listed.`;
+  const button = ([name, label]) =>
+    h("button", { "aria-pressed": name === tab, "data-key": name, onclick: () => chooseTab(name) }, label);
+  const note =
+    tab === "patterns"
+      ? "9 stands for a digit, and a or A for letters."
+      : facet.more > 0 && `${whole(facet.more)} more are not listed.`;
   return [
-    h("header", {}, h("h3", {}, "Values"), h("div.segments", { role: "group", "aria-label": "Values to list" }, Object.entries(TABS).map(button))),
+    h(
+      "header",
+      {},
+      h("h3", {}, "Values"),
+      h("div.segments", { role: "group", "aria-label": "Values to list" }, Object.entries(TABS).map(button)),
+    ),
     h("ul", {}, tab === "patterns" ? patterns(facet) : values(column, facet)),
     note && h("small.muted", {}, note),
   ];

@@ -16,7 +16,10 @@ async function open(file, asRecord) {
     }
     // The server would refuse it too, but a browser hides an answer that comes before the upload ends.
     const most = state.catalog.max_file_bytes;
-    if (file.size > most) throw new Error(`This server takes files of up to ${+(most / MIB).toFixed(1)} MiB. Use \`data-cleaning clean\` for larger ones.`);
+    if (file.size > most)
+      throw new Error(
+        `This server takes files of up to ${+(most / MIB).toFixed(1)} MiB. Use \`data-cleaning clean\` for larger ones.`,
+      );
     return await upload(file);
   } catch (error) {
     return report(error, `${file.name} could not be opened.`);

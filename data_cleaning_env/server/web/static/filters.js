@@ -5,7 +5,10 @@ import { follow, updateView } from "./store.js";
 import { value, whole, words } from "./text.js";
 
 const search = byId("search");
-search.addEventListener("input", debounced(() => updateView({ search: search.value }), 200));
+search.addEventListener(
+  "input",
+  debounced(() => updateView({ search: search.value }), 200),
+);
 
 function chip(label, remove) {
   return h("button.chip", { onclick: remove, title: "Remove" }, h("span", {}, label), icon("close"));
@@ -29,10 +32,15 @@ follow(["episode", "view"], ({ episode, view }, before) => {
     segment("duplicates", "Duplicates", episode.duplicate_rows),
     judged && Object.keys(VERDICT_ICONS).map((verdict) => segment(verdict, words(verdict), judged.breakdown[verdict])),
   );
-  const condition = (test) => [`${test.column}: `, test.value.length > 1 ? `${test.value.length} values` : value(test.value[0])];
+  const condition = (test) => [
+    `${test.column}: `,
+    test.value.length > 1 ? `${test.value.length} values` : value(test.value[0]),
+  ];
   fill(
     byId("chips"),
-    view.where.map((test) => chip(condition(test), () => updateView({ where: view.where.filter((other) => other !== test) }))),
+    view.where.map((test) =>
+      chip(condition(test), () => updateView({ where: view.where.filter((other) => other !== test) })),
+    ),
     view.sort !== null && chip(`Sorted by ${view.sort}`, () => updateView({ sort: null })),
   );
   if (view.search !== before.view.search && document.activeElement !== search) search.value = view.search;

@@ -17,7 +17,9 @@ function labelled(field, input) {
 const fault = (title, text) => h("p.fault", {}, icon("alert"), h("span", {}, h("b", {}, title), " ", text));
 
 function forecast({ cells, rows, idle }) {
-  const effects = [cells && `change ${counted(cells, "cell")}`, rows && `remove ${counted(rows, "row")}`].filter(Boolean);
+  const effects = [cells && `change ${counted(cells, "cell")}`, rows && `remove ${counted(rows, "row")}`].filter(
+    Boolean,
+  );
   return `This would ${effects.join(" and ") || (idle ? "change nothing" : "add or retype a column")}.`;
 }
 
@@ -27,7 +29,8 @@ export function operationForm({ operation, params }, { columns, previews }) {
   const inputs = new Map(fields.map((field) => [field, widget(field, params[field.name], { columns: names })]));
   const drawn = (wanted) => fields.filter(wanted).map((field) => labelled(field, inputs.get(field)));
   // What the selection already says is folded away.
-  const isScope = (field) => field.narrows || (field.name === "column" && params.column != null) || (field.name === "values" && params.rows);
+  const isScope = (field) =>
+    field.narrows || (field.name === "column" && params.column != null) || (field.name === "values" && params.rows);
   const takesFilter = !params.rows && fields.some((field) => field.name === "where");
   const useFilter = h("input", { type: "checkbox", checked: true });
   const filterNote = h("label.field.inline", {}, useFilter, h("span.label", {}, "Only rows with the chosen values"));
@@ -48,7 +51,12 @@ export function operationForm({ operation, params }, { columns, previews }) {
     const { error, examples, ...effect } = await ask("try_out", action()).catch(() => ({}));
     if (mine !== asked) return;
     const line = (example) => h("li", {}, h("span.muted", {}, `row ${example.row}`), change(example));
-    fill(outlook, error ? fault("Not valid yet.", error) : examples && [h("b", {}, forecast(effect)), h("ul", {}, examples.map(line))]);
+    fill(
+      outlook,
+      error
+        ? fault("Not valid yet.", error)
+        : examples && [h("b", {}, forecast(effect)), h("ul", {}, examples.map(line))],
+    );
   }
 
   async function apply(event) {
@@ -66,8 +74,13 @@ export function operationForm({ operation, params }, { columns, previews }) {
     h("p.muted", {}, description.replaceAll("`", "")),
     drawn((field) => !isScope(field)),
     filterNote,
-    fields.some(isScope) && h("details", { open: operation === "delete_rows" }, h("summary", {}, "Where it applies"), drawn(isScope)),
-    h("datalist", { id: "column-names" }, names.map((name) => h("option", { value: name }))),
+    fields.some(isScope) &&
+      h("details", { open: operation === "delete_rows" }, h("summary", {}, "Where it applies"), drawn(isScope)),
+    h(
+      "datalist",
+      { id: "column-names" },
+      names.map((name) => h("option", { value: name })),
+    ),
     outlook,
     h("button.primary", { type: "submit", "data-key": "apply" }, "Apply", h("span.cost", {}, "1 step")),
   );

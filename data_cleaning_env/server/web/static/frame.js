@@ -13,7 +13,9 @@ for (const node of document.querySelectorAll("[data-icon]")) node.prepend(icon(n
 const address = new URL(location.href);
 root.dataset.theme = address.searchParams.get("__theme") ?? "";
 byId("theme").addEventListener("click", () => {
-  const isDark = root.dataset.theme === "dark" || (root.dataset.theme !== "light" && matchMedia("(prefers-color-scheme: dark)").matches);
+  const isDark =
+    root.dataset.theme === "dark" ||
+    (root.dataset.theme !== "light" && matchMedia("(prefers-color-scheme: dark)").matches);
   root.dataset.theme = isDark ? "light" : "dark";
   address.searchParams.set("__theme", root.dataset.theme);
   history.replaceState(history.state, "", address);

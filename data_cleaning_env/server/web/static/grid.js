@@ -31,7 +31,8 @@ function range(top = grid.scrollTop) {
 }
 
 function widthOf({ name, chars, distinct }) {
-  if (!widths.has(name)) widths.set(name, Math.min(260, Math.max(distinct > 99 ? 146 : 132, 8 * name.length + 58, 7.4 * chars + 40)));
+  if (!widths.has(name))
+    widths.set(name, Math.min(260, Math.max(distinct > 99 ? 146 : 132, 8 * name.length + 58, 7.4 * chars + 40)));
   return widths.get(name);
 }
 

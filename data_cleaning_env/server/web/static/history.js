@@ -23,7 +23,12 @@ function undoButton(times) {
 function entry({ history, record }, move, at) {
   const ahead = at >= history.length;
   const title = [h("code", {}, move.operation), move.column && h("span.target", {}, move.column)];
-  const classes = [ahead && "ahead", move.invalid && "invalid", move.undone && "undone", at === history.length - 1 && "latest"];
+  const classes = [
+    ahead && "ahead",
+    move.invalid && "invalid",
+    move.undone && "undone",
+    at === history.length - 1 && "latest",
+  ];
   return h(
     "li",
     { class: classes.filter(Boolean).join(" ") },
@@ -33,7 +38,14 @@ function entry({ history, record }, move, at) {
       {},
       record ? h("button.title", { "data-key": at, onclick: () => seek(at + 1) }, title) : h("span.title", {}, title),
       move.params && h("span.params", { title: move.params }, move.params),
-      !ahead && h("span.summary", {}, move.invalid && h("b", {}, "Invalid. "), move.undone && h("b", {}, "Undone. "), sentence(move.summary)),
+      !ahead &&
+        h(
+          "span.summary",
+          {},
+          move.invalid && h("b", {}, "Invalid. "),
+          move.undone && h("b", {}, "Undone. "),
+          sentence(move.summary),
+        ),
     ),
     !ahead && gain(history, at),
     move.undos > 0 && !record && undoButton(move.undos),
@@ -43,7 +55,11 @@ function entry({ history, record }, move, at) {
 follow(["episode", "tab"], ({ episode }) => {
   const { history, record } = episode;
   const moves = [...history, ...(record?.steps.slice(history.length) ?? [])];
-  const list = h("ol.history", {}, moves.map((move, at) => entry(episode, move, at)));
+  const list = h(
+    "ol.history",
+    {},
+    moves.map((move, at) => entry(episode, move, at)),
+  );
   const none = h("p.muted", {}, "No steps yet. Repair a column, or watch the rule agent do it.");
   const leftAlone = episode.agent_finished && doubts(episode);
   fill(pane, moves.length ? list : none, leftAlone);

@@ -10,7 +10,13 @@ import { follow, state, update, updateView } from "./store.js";
 import { counted, value, whole, words } from "./text.js";
 
 const panel = byId("inspector");
-const [heading, cellPart, offerPart, formPart, facetPart] = ["header", "dl.cell-facts", "div.offers", "div", "section.facet"].map((tag) => h(tag));
+const [heading, cellPart, offerPart, formPart, facetPart] = [
+  "header",
+  "dl.cell-facts",
+  "div.offers",
+  "div",
+  "section.facet",
+].map((tag) => h(tag));
 panel.append(heading, h("div.scroll", {}, cellPart, offerPart, formPart, facetPart));
 
 let found = null;
@@ -33,7 +39,11 @@ function drawHeading() {
     const on = view.sort === column.name && view.descending === descending;
     const label = descending ? "Sort descending" : "Sort ascending";
     const onclick = () => updateView({ sort: on ? null : column.name, descending });
-    return h("button.quiet", { "aria-label": label, title: label, "aria-pressed": on, "data-key": label, onclick }, icon(descending ? "down" : "up"));
+    return h(
+      "button.quiet",
+      { "aria-label": label, title: label, "aria-pressed": on, "data-key": label, onclick },
+      icon(descending ? "down" : "up"),
+    );
   };
   const facts = column
     ? [typeOf(column, episode), counted(column.gaps, "gap"), `${whole(column.distinct)} distinct`, column.range]
@@ -41,7 +51,12 @@ function drawHeading() {
   const rule = column && ruleFor(episode, column.name);
   fill(
     heading,
-    h("h2", {}, column ? value(column.name) : "The whole table", selection.row !== null && h("span.muted", {}, ` row ${selection.row}`)),
+    h(
+      "h2",
+      {},
+      column ? value(column.name) : "The whole table",
+      selection.row !== null && h("span.muted", {}, ` row ${selection.row}`),
+    ),
     column && [sorter(false), sorter(true)],
     h("button.quiet", { "aria-label": "Close", "data-key": "close", onclick: close }, icon("close")),
     h("p.muted", {}, facts.filter(Boolean).join(" · ")),
@@ -56,7 +71,10 @@ function drawCell({ cell }) {
     cell && [
       fact(cell.removed ? "Removed" : "Now", value(cell.text)),
       cell.old !== undefined && fact("Was", value(cell.old)),
-      cell.verdict && [fact("Clean", value(cell.expected)), fact("Verdict", `${words(cell.verdict)}: ${cell.kind.replaceAll("_", " ")}`)],
+      cell.verdict && [
+        fact("Clean", value(cell.expected)),
+        fact("Verdict", `${words(cell.verdict)}: ${cell.kind.replaceAll("_", " ")}`),
+      ],
     ],
   );
 }
@@ -68,7 +86,11 @@ function drawOffers() {
     drawOffers();
   };
   const chip = ({ operation: name }) =>
-    h("button.chip", { "aria-pressed": name === operation, "data-key": name, onclick: () => choose(name) }, words(name));
+    h(
+      "button.chip",
+      { "aria-pressed": name === operation, "data-key": name, onclick: () => choose(name) },
+      words(name),
+    );
   const fitting = offers.filter((offer) => offer.fits);
   const others = offers.filter((offer) => !offer.fits);
   const option = ({ operation: name }) => h("option", { value: name, selected: name === operation }, words(name));
@@ -131,7 +153,8 @@ follow(["selection", "episode"], async ({ selection, episode }, before) => {
   drawValues();
   if (!isNew) return;
   panel.lastChild.scrollTop = 0;
-  const typing = selection.row !== null && matchMedia("(pointer: fine)").matches && formPart.querySelector("input, textarea");
+  const typing =
+    selection.row !== null && matchMedia("(pointer: fine)").matches && formPart.querySelector("input, textarea");
   (typing && typing.checkVisibility() ? typing : panel).focus({ preventScroll: true });
 });
 
@@ -142,4 +165,7 @@ follow(["view"], ({ selection }) => {
   form?.followFilter();
 });
 
-addEventListener("keydown", (event) => event.key === "Escape" && state.selection && !event.target.closest("dialog") && close());
+addEventListener(
+  "keydown",
+  (event) => event.key === "Escape" && state.selection && !event.target.closest("dialog") && close(),
+);

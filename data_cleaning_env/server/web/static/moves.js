@@ -24,7 +24,11 @@ function show(episode) {
   const ended = episode.result && !state.episode?.result;
   // Going back in a trajectory can take away the verdicts, or a column, that the view relies on.
   const resumed = (!episode.result && state.episode.result) || episode.columns.length < state.episode.columns.length;
-  update({ episode, ...(ended && { selection: null, watching: false }), ...((ended || resumed) && { view: WHOLE_VIEW }) });
+  update({
+    episode,
+    ...(ended && { selection: null, watching: false }),
+    ...((ended || resumed) && { view: WHOLE_VIEW }),
+  });
   return episode;
 }
 
@@ -57,10 +61,18 @@ export const resume = (firstTask) =>
 export const start = (fields) => begin("Making the table", "The task could not start.", "start", fields);
 
 export const upload = (file) =>
-  begin(`Reading ${file.name}`, `${file.name} could not be opened.`, `upload?name=${encodeURIComponent(file.name)}`, file);
+  begin(
+    `Reading ${file.name}`,
+    `${file.name} could not be opened.`,
+    `upload?name=${encodeURIComponent(file.name)}`,
+    file,
+  );
 
 export const openRecord = (lines, index) =>
-  begin("Checking the trajectory", "The trajectory could not be opened.", "open_record", new Blob([lines[index]]), { lines, index });
+  begin("Checking the trajectory", "The trajectory could not be opened.", "open_record", new Blob([lines[index]]), {
+    lines,
+    index,
+  });
 
 export function step(action) {
   update({ watching: false });

@@ -15,7 +15,7 @@ function card(task, current) {
   return h(
     "label.task",
     {},
-    h("input", { type: "radio", name: "task", value: task.id, checked: task === current, autofocus: task === current }),
+    h("input", { type: "radio", name: "task", value: task.id, checked: task === current }),
     h("b", {}, task.id),
     h("span", {}, task.description),
     h("small", {}, h(`span.level.${task.difficulty}`, {}, task.difficulty), `${task.max_steps} steps`),
@@ -29,14 +29,27 @@ function family(tasks, [name, [title, note]], current) {
     "fieldset",
     {},
     h("legend", {}, h("b", {}, title), h("span.muted", {}, note)),
-    h("div.tasks", {}, members.filter((task) => task.available).map((task) => card(task, current))),
-    absent.length > 0 && h("p.absent", {}, h("b", {}, "Not downloaded: "), `${absent.join(", ")}. Run `, h("code", {}, "data-cleaning fetch"), " on the server to add them."),
+    h(
+      "div.tasks",
+      {},
+      members.filter((task) => task.available).map((task) => card(task, current)),
+    ),
+    absent.length > 0 &&
+      h(
+        "p.absent",
+        {},
+        h("b", {}, "Not downloaded: "),
+        `${absent.join(", ")}. Run `,
+        h("code", {}, "data-cleaning fetch"),
+        " on the server to add them.",
+      ),
   );
 }
 
 function openPicker() {
   const { tasks } = state.catalog;
-  const current = tasks.find((task) => task.id === state.episode?.task.id) ?? tasks.find((task) => task.family === "generated");
+  const current =
+    tasks.find((task) => task.id === state.episode?.task.id) ?? tasks.find((task) => task.family === "generated");
   const options = {
     seed: h("input", { type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, step: 1 }),
     rows: h("input", { type: "number", min: 20, max: 100_000, step: 1, placeholder: "usual" }),
@@ -50,18 +63,36 @@ function openPicker() {
   const begin = (event) => {
     event.preventDefault();
     const given = Object.entries(options).filter(([, input]) => input.value && !input.disabled);
-    const fields = Object.fromEntries(given.map(([name, input]) => [name, input.type === "number" ? input.valueAsNumber : input.value]));
+    const fields = Object.fromEntries(
+      given.map(([name, input]) => [name, input.type === "number" ? input.valueAsNumber : input.value]),
+    );
     dialog.close();
     start({ task: chosen().id, ...fields });
   };
   const option = (label, input) => h("label.field", {}, h("span.label", {}, label), input);
   const form = h(
     "form",
-    { onsubmit: begin, onchange: offerOptions, ondblclick: (event) => event.target.closest(".task") && form.requestSubmit() },
-    h("div.body", {}, Object.entries(FAMILIES).map((entry) => family(tasks, entry, current))),
-    h("footer", {}, option("Seed", options.seed), option("Rows", options.rows), option("Reward", options.reward), h("button.primary", { type: "submit" }, "Start")),
+    {
+      onsubmit: begin,
+      onchange: offerOptions,
+      ondblclick: (event) => event.target.closest(".task") && form.requestSubmit(),
+    },
+    h(
+      "div.body",
+      {},
+      Object.entries(FAMILIES).map((entry) => family(tasks, entry, current)),
+    ),
+    h(
+      "footer",
+      {},
+      option("Seed", options.seed),
+      option("Rows", options.rows),
+      option("Reward", options.reward),
+      h("button.primary", { type: "submit" }, "Start"),
+    ),
   );
   const dialog = openDialog("picker", "Choose a task", form);
+  form.querySelector(":checked").focus();
   offerOptions();
 }
 

@@ -36,30 +36,68 @@ function bars(values) {
     step > 0 &&
     svg(
       "rect",
-      { x: x(step) - barWidth / 2 - 1, width: barWidth, y: Math.min(y(0) - 1, y(value)), height: Math.max(1.5, Math.abs(y(value) - y(0))) },
+      {
+        x: x(step) - barWidth / 2 - 1,
+        width: barWidth,
+        y: Math.min(y(0) - 1, y(value)),
+        height: Math.max(1.5, Math.abs(y(value) - y(0))),
+      },
       svg("title", {}, `Step ${step}: ${signed(value, 3)}`),
     );
   return [baseline(y(0)), values.map(bar)];
 }
 
 function plot(name, help, marks, figure) {
-  const picture = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${name} by step` }, marks);
+  const picture = svg(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${name} by step` },
+    marks,
+  );
   return h("div.plot", { title: help }, h("span", {}, name), picture, h("b", {}, figure));
 }
 
 follow(["episode"], ({ episode }) => {
   const { history, task, result } = episode;
   const series = (first, key) => [first, ...history.map((move) => move[key])];
-  const [quality, rewards, repair] = [series(episode.first_quality, "quality"), series(0, "reward"), series(0, "net_repair")];
+  const [quality, rewards, repair] = [
+    series(episode.first_quality, "quality"),
+    series(0, "reward"),
+    series(0, "net_repair"),
+  ];
   const left = task.max_steps - history.length;
-  const budget = result ? [h("b", {}, whole(history.length)), ` of ${whole(task.max_steps)} steps used`] : [h("b", {}, whole(left)), ` of ${whole(task.max_steps)} steps left`];
+  const budget = result
+    ? [h("b", {}, whole(history.length)), ` of ${whole(task.max_steps)} steps used`]
+    : [h("b", {}, whole(left)), ` of ${whole(task.max_steps)} steps left`];
   fill(
     byId("progress"),
     h("p.budget", {}, budget),
-    h("div.meter", { "aria-hidden": true }, h("i", { style: { width: `${(100 * (result ? history.length : left)) / task.max_steps}%` } })),
-    plot("Quality", "What can be seen without a clean copy: gaps, duplicates and consistency.", line(quality, [0.9, 1]), decimal(quality.at(-1), 3)),
-    !episode.file && plot("Reward", "Each step's reward, and their sum.", bars(rewards), decimal(rewards.reduce((sum, reward) => sum + reward), 3)),
-    result && history[0]?.net_repair != null && plot("Net repair", "The true progress, hidden until the end.", line(repair, [1]), decimal(repair.at(-1), 3)),
-    !result && episode.hides_truth && episode.fields.reward !== "dense" && h("small.muted", {}, "A hidden clean table sets the reward at the end."),
+    h(
+      "div.meter",
+      { "aria-hidden": true },
+      h("i", { style: { width: `${(100 * (result ? history.length : left)) / task.max_steps}%` } }),
+    ),
+    plot(
+      "Quality",
+      "What can be seen without a clean copy: gaps, duplicates and consistency.",
+      line(quality, [0.9, 1]),
+      decimal(quality.at(-1), 3),
+    ),
+    !episode.file &&
+      plot(
+        "Reward",
+        "Each step's reward, and their sum.",
+        bars(rewards),
+        decimal(
+          rewards.reduce((sum, reward) => sum + reward),
+          3,
+        ),
+      ),
+    result &&
+      history[0]?.net_repair != null &&
+      plot("Net repair", "The true progress, hidden until the end.", line(repair, [1]), decimal(repair.at(-1), 3)),
+    !result &&
+      episode.hides_truth &&
+      episode.fields.reward !== "dense" &&
+      h("small.muted", {}, "A hidden clean table sets the reward at the end."),
   );
 });

@@ -12,9 +12,23 @@ const VERDICTS = Object.keys(VERDICT_ICONS);
 const PARTS_AGAINST_TRUTH = ["precision", "recall", "f1", "net_repair"];
 
 function openKinds(kinds) {
-  const row = ([kind, counts]) => h("tr", {}, h("th", { scope: "row" }, words(kind)), VERDICTS.map((verdict) => h("td", { class: counts[verdict] ? null : "muted" }, whole(counts[verdict]))));
-  const head = h("tr", {}, ["kind", ...VERDICTS].map((name) => h("th", { scope: "col" }, words(name))));
-  openDialog("kinds", "Errors by kind", h("div.body", {}, h("table", {}, h("thead", {}, head), h("tbody", {}, Object.entries(kinds).map(row)))));
+  const row = ([kind, counts]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, words(kind)),
+      VERDICTS.map((verdict) => h("td", { class: counts[verdict] ? null : "muted" }, whole(counts[verdict]))),
+    );
+  const head = h(
+    "tr",
+    {},
+    ["kind", ...VERDICTS].map((name) => h("th", { scope: "col" }, words(name))),
+  );
+  openDialog(
+    "kinds",
+    "Errors by kind",
+    h("div.body", {}, h("table", {}, h("thead", {}, head), h("tbody", {}, Object.entries(kinds).map(row)))),
+  );
 }
 
 function tally(breakdown) {
@@ -30,8 +44,17 @@ function tally(breakdown) {
   return h(
     "div.tally",
     {},
-    h("div.split", { "aria-hidden": true }, counted.map((verdict) => h(`i.${verdict}`, { style: { "flex-grow": breakdown[verdict] } }))),
-    h("div.legend", {}, VERDICTS.map(legend), h("button.link", { onclick: () => openKinds(breakdown.kinds) }, "By kind")),
+    h(
+      "div.split",
+      { "aria-hidden": true },
+      counted.map((verdict) => h(`i.${verdict}`, { style: { "flex-grow": breakdown[verdict] } })),
+    ),
+    h(
+      "div.legend",
+      {},
+      VERDICTS.map(legend),
+      h("button.link", { onclick: () => openKinds(breakdown.kinds) }, "By kind"),
+    ),
   );
 }
 
@@ -49,9 +72,18 @@ follow(["episode"], ({ episode }, before) => {
   const parts = hides_truth ? PARTS_AGAINST_TRUTH : Object.keys(result.breakdown);
   fill(
     card,
-    h("p.score", {}, h("span", {}, "Score"), h("b", {}, decimal(result.score, result.score > 0.99 && result.score < 1 ? 4 : 2))),
+    h(
+      "p.score",
+      {},
+      h("span", {}, "Score"),
+      h("b", {}, decimal(result.score, result.score > 0.99 && result.score < 1 ? 4 : 2)),
+    ),
     hides_truth && tally(result.breakdown),
-    h("dl", {}, parts.map((name) => h("div", {}, h("dt", {}, words(name)), h("dd", {}, decimal(result.breakdown[name]))))),
+    h(
+      "dl",
+      {},
+      parts.map((name) => h("div", {}, h("dt", {}, words(name)), h("dd", {}, decimal(result.breakdown[name])))),
+    ),
     h("div.group", {}, again(episode), h("button.primary", { onclick: openExports }, icon("download"), "Export")),
   );
   if (before.episode && !before.episode.result && !episode.record) card.focus();

@@ -1,6 +1,7 @@
-// This tab's session id. It needs no cookie, so it works in a frame on another site.
+// This tab's session id. It travels in a header, so it works in a frame on another site.
 
 const KEY = "data-cleaning-session";
+const HANDOVER_SECONDS = 30;
 
 const fresh = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -16,10 +17,19 @@ function fromStorage() {
   return id;
 }
 
-// Where storage is blocked, the history entry still outlives a reload.
-function fromHistory() {
-  const id = (wasReloaded() && history.state?.[KEY]) || fresh();
+// Tabs share cookies, so this one exists only from the moment that a page leaves until the next one takes it.
+function handOver(id, seconds) {
+  document.cookie = `${KEY}=${id}; Max-Age=${seconds}; Path=/; Secure; SameSite=None; Partitioned`;
+}
+
+// Where storage is blocked, the history entry outlives a reload. A frame's does not, but a browser that blocks
+// other sites' storage still allows a partitioned cookie.
+function withoutStorage() {
+  const handed = document.cookie.match(`${KEY}=([0-9a-f]{32})`)?.[1];
+  const id = (wasReloaded() && history.state?.[KEY]) || handed || fresh();
   history.replaceState({ [KEY]: id }, "");
+  addEventListener("pageshow", () => handOver("", 0));
+  addEventListener("pagehide", () => handOver(id, HANDOVER_SECONDS));
   return id;
 }
 
@@ -31,7 +41,7 @@ function find() {
   try {
     return fromStorage();
   } catch {
-    return fromHistory();
+    return withoutStorage();
   }
 }
 

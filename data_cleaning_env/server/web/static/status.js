@@ -29,8 +29,15 @@ function opening({ record, result }) {
 }
 
 follow(["episode"], ({ episode, catalog }) => {
-  const done = h("p", {}, icon("check"), h("b", {}, "The agent has finished."), "Look over the changed rows, then export the table.");
+  const done = h(
+    "p",
+    {},
+    icon("check"),
+    h("b", {}, "The agent has finished."),
+    "Look over the changed rows, then export the table.",
+  );
   const content = episode.history.length ? lastStep(episode, catalog.forms) : h("p.muted", {}, opening(episode));
-  const left = !episode.result && h("p.left", {}, `${counted(episode.task.max_steps - episode.history.length, "step")} left`);
+  const left =
+    !episode.result && h("p.left", {}, `${counted(episode.task.max_steps - episode.history.length, "step")} left`);
   fill(byId("status"), episode.agent_finished ? done : content, left);
 });

@@ -9,7 +9,13 @@ function text(spec, initial, { label, suggestions }) {
   const start = initial ?? "";
   // An input would drop line breaks, and a textarea rewrites them, so untouched text is given back as it came.
   const tag = /[\r\n]/.test(start) ? "textarea" : "input";
-  const node = h(tag, { "aria-label": label, list: suggestions, spellcheck: "false", autocomplete: "off", autocapitalize: "off" });
+  const node = h(tag, {
+    "aria-label": label,
+    list: suggestions,
+    spellcheck: "false",
+    autocomplete: "off",
+    autocapitalize: "off",
+  });
   node.value = start;
   const untouched = node.value;
   const read = () => (node.value === untouched ? start : node.value);
@@ -28,7 +34,11 @@ function flag(_, initial, { label }) {
 
 function choice({ options, required, default: usual, none }, initial, { label }) {
   const values = required || usual != null ? options : [undefined, ...options];
-  const node = h("select", { "aria-label": label }, values.map((option) => h("option", {}, option ?? none ?? "(none)")));
+  const node = h(
+    "select",
+    { "aria-label": label },
+    values.map((option) => h("option", {}, option ?? none ?? "(none)")),
+  );
   node.selectedIndex = Math.max(0, values.indexOf(initial));
   return { node, read: () => values[node.selectedIndex] };
 }
@@ -45,7 +55,12 @@ function repeated(label, initials, make) {
       more.focus();
       edited(lines);
     };
-    const line = h("div.entry", {}, entry.node, h("button.quiet", { type: "button", "aria-label": `Remove from ${label}`, onclick: remove }, icon("close")));
+    const line = h(
+      "div.entry",
+      {},
+      entry.node,
+      h("button.quiet", { type: "button", "aria-label": `Remove from ${label}`, onclick: remove }, icon("close")),
+    );
     entries.add(entry);
     lines.append(line);
     return line;
@@ -54,22 +69,34 @@ function repeated(label, initials, make) {
     add().querySelector("input, select").focus();
     edited(lines);
   };
-  const more = h("button.quiet.small", { type: "button", "aria-label": `Add to ${label}`, onclick: addOne }, icon("plus"), "Add");
+  const more = h(
+    "button.quiet.small",
+    { type: "button", "aria-label": `Add to ${label}`, onclick: addOne },
+    icon("plus"),
+    "Add",
+  );
   initials.forEach(add);
-  return { node: h("div", {}, lines, more), read: () => [...entries].map((entry) => entry.read()).filter((item) => item !== undefined) };
+  return {
+    node: h("div", {}, lines, more),
+    read: () => [...entries].map((entry) => entry.read()).filter((item) => item !== undefined),
+  };
 }
 
 const startingEntries = (spec, given) => (given.length || !spec.required ? given : [undefined]);
 
 function list(spec, initial, context) {
   const item = { ...spec.item, required: spec.item.widget === "column" };
-  const { node, read } = repeated(context.label, startingEntries(spec, initial ?? []), (entry) => widget(item, entry, context));
+  const { node, read } = repeated(context.label, startingEntries(spec, initial ?? []), (entry) =>
+    widget(item, entry, context),
+  );
   return { node, read: () => (read().length || spec.required ? read() : undefined) };
 }
 
 function pairs(spec, initial, { label }) {
   const pair = (entry) => {
-    const [from, to] = ["from", "to"].map((side, at) => text({ required: true }, entry?.[at], { label: `${label} ${side}` }));
+    const [from, to] = ["from", "to"].map((side, at) =>
+      text({ required: true }, entry?.[at], { label: `${label} ${side}` }),
+    );
     from.node.placeholder = spec.name === "values" ? "row" : "blank";
     to.node.placeholder = "blank";
     const read = () => (from.read() || to.read() ? [from.read(), to.read()] : undefined);
@@ -79,12 +106,24 @@ function pairs(spec, initial, { label }) {
   return { node, read: () => (read().length || spec.required ? Object.fromEntries(read()) : undefined) };
 }
 
-export const readAll = (named) => Object.fromEntries(named.map(([name, input]) => [name, input.read()]).filter(([, got]) => got !== undefined));
+export const readAll = (named) =>
+  Object.fromEntries(named.map(([name, input]) => [name, input.read()]).filter(([, got]) => got !== undefined));
 
 function group({ fields }, initial, context) {
-  const part = (field) => widget({ ...field, none: "(this column)" }, initial?.[field.name], { ...context, label: `${context.label} ${field.name}` });
+  const part = (field) =>
+    widget({ ...field, none: "(this column)" }, initial?.[field.name], {
+      ...context,
+      label: `${context.label} ${field.name}`,
+    });
   const parts = fields.map((field) => [field.name, part(field)]);
-  return { node: h("div.parts", {}, parts.map(([, input]) => input.node)), read: () => readAll(parts) };
+  return {
+    node: h(
+      "div.parts",
+      {},
+      parts.map(([, input]) => input.node),
+    ),
+    read: () => readAll(parts),
+  };
 }
 
 const WIDGETS = {
