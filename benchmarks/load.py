@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from statistics import quantiles
 
+import orjson
+
 from benchmarks.harness import Figure, Server, serve
 from benchmarks.players import Script, http, record, websocket
 from benchmarks.tables import RECIPE, orders
@@ -18,12 +20,14 @@ THINK_SECONDS = 0.02
 
 
 async def _open_episodes(server: Server) -> None:
-    """Each has a seed of its own, and has looked at its table and changed a column."""
+    """Each has a seed of its own and is eight steps in, with a version of every column kept for undo."""
     for _ in range(EPISODES):
         async with http(server.url) as send:
             first = await send("reset", {"task": "repair_medium", "seed": secrets.randbits(48)})
-            column = first.split(b'"columns":[{"name":"')[1].split(b'"')[0].decode()
-            for move in (action("view_rows"), action("profile", column), action("format_text", column, case="upper")):
+            names = [column["name"] for column in orjson.loads(first)["observation"]["columns"]]
+            looks = [action("view_rows"), action("profile", names[1])]
+            repairs = [action("format_text", name, case="upper") for name in names[-5:]]
+            for move in (*looks, action("remove_duplicates"), *repairs):
                 await send("step", move)
 
 

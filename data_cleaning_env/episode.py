@@ -136,11 +136,11 @@ class Episode:
         if final:
             metadata |= {"breakdown": final.breakdown, "origin": self.origin}
         status = f"Done, with score {final.score:.4g}." if final else f"{left} steps left."
-        text = [f"Task {task.id}: {rows} rows. {status}", self.instructions]
+        news = []
         if referee.pending:
-            text.append("Issues: " + " ".join([issue["description"] for issue in referee.pending[:_LISTED_ISSUES]]))
+            news.append("Issues: " + " ".join([issue["description"] for issue in referee.pending[:_LISTED_ISSUES]]))
         if self.steps:
-            text.append(self.outcome)
+            news.append(self.outcome)
         faults = table.null_count + len(table.duplicates) + referee.outliers
         return {
             "task": task.id,
@@ -148,7 +148,7 @@ class Episode:
             "step_count": self.steps,
             "steps_remaining": left,
             "instructions": self.instructions,
-            "current_text": view.below(text),
+            "current_text": view.below(f"Task {task.id}: {rows} rows. {status}", self.instructions, news),
             "data_preview": view.rows[:PREVIEW_ROWS],
             "columns": view.columns,
             "total_rows": rows,

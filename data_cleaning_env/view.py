@@ -8,12 +8,11 @@ from data_cleaning_env.errors import clip, counted
 from data_cleaning_env.operations import Finding
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.changes import changed_cells
-from data_cleaning_env.table.display import Cell, all_typed, fit, shown
+from data_cleaning_env.table.display import Cell, all_typed, fit, shown, tokens
 
 PREVIEW_ROWS = 5
 WHOLE_TABLE_ROWS = 20
-# Table text runs to about 2.6 characters a token, so this keeps `current_text` near 1,500 tokens at most.
-TEXT_CHARS = 4200
+TEXT_TOKENS, _HEADER_CHARS = 1400, 600
 _EXAMPLES = 3
 
 
@@ -56,15 +55,17 @@ class TableView:
         self.texts: list[tuple[str, ...]] = texts
         self.rows: list[dict[str, Cell]] = rows
         self.lines: list[str] = lines or list(map(" | ".join, zip(*texts, strict=True)))
-        self.header = clip(" | ".join(labels), TEXT_CHARS // 5)
+        self.header = clip(" | ".join(labels), _HEADER_CHARS)
 
-    def below(self, above: list[str]) -> str:
-        """Everything in `above`, then as much of the table as there is room for."""
-        text = "\n".join([*above, self.header, *self.lines])
-        if len(text) <= TEXT_CHARS:
+    def below(self, status: str, brief: str, news: list[str]) -> str:
+        """The given text, then as much of the table as there is room for."""
+        text = "\n".join([status, brief, *news, self.header, *self.lines])
+        if tokens(text) <= TEXT_TOKENS:
             return text
-        head = clip("\n".join(above), TEXT_CHARS - len(self.header) - 2)
-        return "\n".join([head, *fit([self.header, *self.lines], TEXT_CHARS - len(head))])
+        header = fit([self.header], TEXT_TOKENS // 6, tokens)
+        lines = "\n".join([status, *fit([brief], TEXT_TOKENS // 2, tokens), *news]).split("\n")
+        head = "\n".join([*fit(lines, TEXT_TOKENS - sum(map(tokens, header)), tokens), *header])
+        return "\n".join([head, *fit(self.lines, TEXT_TOKENS - tokens(head), tokens)])
 
 
 def describe_change(before: Table, after: Table) -> Finding:

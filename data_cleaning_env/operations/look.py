@@ -11,11 +11,11 @@ from data_cleaning_env.errors import clip
 from data_cleaning_env.operations.registry import Finding, operation
 from data_cleaning_env.operations.selection import Filtered, FilteredColumn, OneColumn, OneOrMore
 from data_cleaning_env.table import Column, Table
-from data_cleaning_env.table.display import fit, row_line, shown
+from data_cleaning_env.table.display import fit, row_line, shown, tokens
 from data_cleaning_env.table.patterns import agreement, clusters, shapes
 from data_cleaning_env.table.table import pick
 
-TEXT_ROOM = 1500
+TEXT_TOKENS = 650
 PAGE_CELLS = 250_000
 _DEPENDENCY = 0.7
 
@@ -35,7 +35,7 @@ class ValueCounts(Paged, FilteredColumn):
 
 
 def _page(title: str, lines: Iterable[str], total: int, offset: int) -> str:
-    kept = fit(lines, TEXT_ROOM - len(title))
+    kept = fit(lines, TEXT_TOKENS - tokens(title), tokens)
     rest = total - offset - len(kept)
     return "\n".join([title, *kept, *([f"({rest} more: offset {offset + len(kept)})"] if rest > 0 else [])])
 
@@ -47,7 +47,7 @@ def view_rows(table: Table, params: ViewRows) -> Finding:
     matching = params.positions(table)
     page = matching[params.offset : params.offset + min(params.limit, max(1, PAGE_CELLS // len(columns)))]
     ids, cells = pick(table.row_ids, page), {column.name: pick(column.values, page) for column in columns}
-    title = f"{len(matching)} rows match.\n{clip(row_line('row', list(cells)), TEXT_ROOM // 3)}"
+    title = f"{len(matching)} rows match.\n{clip(row_line('row', list(cells)), 500)}"
     lines = map(row_line, ids, zip(*cells.values(), strict=True))
     data = {"matching": len(matching), "row_ids": ids, "cells": cells}
     return Finding(_page(title, lines, len(matching), params.offset), data)
@@ -96,7 +96,7 @@ def profile(table: Table, params: OneColumn) -> Finding:
         head.append("Plain numbers: " + ", ".join(f"{name} {value:.10g}" for name, value in numbers.items()))
     head += [f"Follows {shown(key['key'])} in {key['agreeing']} of {key['repeats']} repeats." for key in keys]
     form_lines = (f"{times} x {shown(form, 30)}, as in {shown(example)}" for form, times, example in forms if form)
-    head += fit(chain([f"{len(forms)} patterns (9 is a digit, a or A letters):"], form_lines), TEXT_ROOM // 3)
+    head += fit(chain([f"{len(forms)} patterns (9 is a digit, a or A letters):"], form_lines), TEXT_TOKENS // 3, tokens)
     group_lines = (clip(" ~ ".join(f"{shown(text)} ({times})" for text, times in g[:8]), 240) for g in groups)
     lines = chain(head, [f"{len(groups)} clusters of similar values:"] if groups else [], group_lines)
     data = {
@@ -105,4 +105,4 @@ def profile(table: Table, params: OneColumn) -> Finding:
         "numbers": numbers,
         "dependencies": keys,
     }
-    return Finding("\n".join(fit(lines, TEXT_ROOM)), data)
+    return Finding("\n".join(fit(lines, TEXT_TOKENS, tokens)), data)

@@ -1,7 +1,8 @@
 """Cells as an agent sees them: in JSON, and in compact text."""
 
 import re
-from collections.abc import Iterable, Sequence
+import string
+from collections.abc import Callable, Iterable, Sequence
 
 from data_cleaning_env.errors import clip
 from data_cleaning_env.table.column import Dtype
@@ -10,6 +11,7 @@ from data_cleaning_env.table.numbers import PLAIN
 Cell = str | int | float | bool | None
 CELL_WIDTH = 48
 _EXACT_DIGITS = 15
+_CHEAP = (string.ascii_letters + " ").encode()
 # Text whose spacing or punctuation would be lost among the separators.
 _UNCLEAR = re.compile(r"^[ '\"]| $|  |\|").search
 
@@ -38,13 +40,19 @@ def shown(text: str, width: int = CELL_WIDTH) -> str:
     return text if text.isprintable() and not _UNCLEAR(text) else repr(text)
 
 
-def fit(lines: Iterable[str], room: int) -> list[str]:
-    """The first lines that fit in `room` characters. A first line that is too long is cut."""
+def tokens(text: str) -> int:
+    """Roughly a model's tokens. Many tokenizers spend one on each digit, mark and byte beyond ASCII."""
+    dear = len(text.encode().translate(None, _CHEAP))
+    return dear + max(0, len(text) - dear) * 3 // 10
+
+
+def fit(lines: Iterable[str], room: int, size: Callable[[str], int] = len) -> list[str]:
+    """The first lines that fit in `room`. A first line that is too long is cut."""
     kept: list[str] = []
     for line in lines:
-        if len(line) >= room:
-            return kept or ([clip(line, room)] if room > 1 else [])
-        room -= len(line) + 1
+        if (needed := size(line) + 1) > room:
+            return kept or ([clip(line, len(line) * room // needed)] if len(line) * room > 2 * needed else [])
+        room -= needed
         kept.append(line)
     return kept
 
