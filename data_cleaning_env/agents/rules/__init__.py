@@ -1,7 +1,6 @@
 """The rule agent. It works from observations and public actions alone."""
 
 from collections import deque
-from collections.abc import Collection
 
 from data_cleaning_env.agents.base import Action, Observation, action
 from data_cleaning_env.agents.rules.budget import fitted
@@ -34,9 +33,7 @@ class RuleAgent:
             rows, spare = observation["total_rows"], observation["steps_remaining"] - 1
             if len(self._row_ids) < rows and spare > 0:
                 return action("view_rows", offset=len(self._row_ids), limit=rows)
-            self._moves = deque(
-                self._plan(observation["metadata"]["valid_operations"], spare) if rows and spare > 0 else ()
-            )
+            self._moves = deque(self._plan(observation, spare) if rows and spare > 0 else ())
         return self._moves.popleft() if self._moves else action("submit")
 
     def _take_page(self, observation: Observation) -> None:
@@ -49,8 +46,8 @@ class RuleAgent:
         for name, cells in self._cells.items():
             cells += page["cells"][name]
 
-    def _plan(self, allowed: Collection[str], steps: int) -> list[Action]:
+    def _plan(self, observation: Observation, steps: int) -> list[Action]:
         table = Table([Column(name, tuple(self._cells.pop(name))) for name in list(self._cells)], self._row_ids)
-        draft = plan(table, allowed, self.drop_rows)
+        draft = plan(table, observation["metadata"]["valid_operations"], self.drop_rows, observation["instructions"])
         self.doubts = draft.doubts
         return fitted(table, draft, steps)

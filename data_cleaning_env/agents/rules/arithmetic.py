@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from datetime import date
+from datetime import datetime
 from decimal import Decimal
 
 from data_cleaning_env.agents.base import Action, action
@@ -10,6 +10,7 @@ from data_cleaning_env.agents.rules.dependencies import Dependencies
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.formulas import Formula, Measure, find_formulas
 from data_cleaning_env.agents.rules.stats import Span, fixed_places, sample, share
+from data_cleaning_env.table.dates import date_format
 from data_cleaning_env.table.numbers import MAX_DECIMALS, write_number
 
 # Parts that were rounded one by one can miss their total by this many units of the last place.
@@ -23,15 +24,16 @@ class Term:
         self.measure, self.name = measure, measure.column.name
         cells = [text for text in measure.column.memo(sample) if text in measure.numbers]
         self.bulk = Span.of(map(measure.numbers.__getitem__, cells))
+        self.position = draft.table.names.index(self.name)
+        self.is_closed = share(lambda text: measure.column.counts[text] >= 5, cells) >= 0.9
         self.padding = fixed_places(cells)
         self.pointed = share(lambda text: "." in text, cells) == 1
         self.keys = links.keys_of(draft.table, self.name, 0.85)
 
     def text(self, number: float) -> str | None:
-        if self.measure.is_date:
-            return (
-                date.fromordinal(round(number)).isoformat() if self.bulk.holds(number, 5) and 0 < number < 3e6 else None
-            )
+        if form := self.measure.date_form:
+            known = self.bulk.holds(number, 5) and 1 <= number < 3e6
+            return date_format(form).write(datetime.fromordinal(round(number))) if known else None
         if abs(number) >= 1e15:
             return None
         rounded = write_number(Decimal(f"{number:.15g}"), min(self.measure.places, MAX_DECIMALS))
@@ -47,7 +49,7 @@ def _solution(formula: Formula, terms: list[Term], numbers: list[float], k: int)
     exact = formula.solve(numbers, k)
     if exact is None or (text := terms[k].text(exact)) is None:
         return None
-    number = round(exact) if terms[k].measure.is_date else float(text)
+    number = round(exact) if terms[k].measure.date_form else float(text)
     return (number, text) if formula.obeys([*numbers[:k], number, *numbers[k + 1 :]]) else None
 
 
@@ -65,8 +67,15 @@ def _blame(
         if not (solved := _solution(formula, terms, numbers, k)):
             continue
         number, text = solved
-        derived = k == (2 if formula.operator == "add_days" else 0)
-        evidence = 1.0 * derived + 3 * _is_scale_slip(numbers[k], number) + 2 * (not term.is_believable(numbers[k]))
+        # A sum can be read three ways, and tables put the computed column last.
+        last = term.position == max(other.position for other in terms)
+        derived = last if formula.operator.startswith("add") else k == 0
+        evidence = (
+            1.0 * derived
+            - 2 * (term.is_closed and text not in term.measure.column.counts)
+            + 3 * _is_scale_slip(numbers[k], number)
+            + 2 * (not term.is_believable(numbers[k]))
+        )
         evidence -= 3 * (not term.is_believable(number)) * (1 if k else 0.3)
         # That a quotient comes out whole is seldom chance.
         evidence += 1.5 * (
@@ -125,11 +134,7 @@ def _enforce(draft: Draft, links: Dependencies, formula: Formula, others: list[F
                     broken.append(at)
         elif row.count(None) == 1 and not columns[k := row.index(None)].values[at] and (messy or formula.held >= 0.98):
             solved = _solution(formula, terms, [number or 0.0 for number in row], k)
-            if (
-                solved
-                and columns[k].counts[""] <= 0.3 * len(draft.table)
-                and (not k or terms[k].is_believable(solved[0]))
-            ):
+            if solved and columns[k].counts[""] <= 0.3 * len(draft.table) and terms[k].is_believable(solved[0]):
                 repairs[k][at] = solved[1]
     for k, term in enumerate(terms):
         ways = _derivation(formula, term, k, [{"test": "blank"}]) + _derivation(formula, term, k, [])

@@ -101,6 +101,9 @@ def unify_case(draft: Draft) -> None:
             quiet = [text for text in strays if text.islower()]
             if sloppy or (shouting and quiet and cells_with(column, quiet) >= 0.01 * len(column.values)):
                 mapping |= _like_the_rest(column, shouting + quiet)
+            elif draft.is_messy and held >= 0.75 and share(str.istitle, column.memo(sample)) >= 0.85 * held:
+                phrases = [text for text in shouting + quiet if min(map(len, text.split())) > 2 and " " in text]
+                mapping |= _like_the_rest(column, phrases if len(phrases) >= 0.01 * len(column.values) else [])
         elif usual:
             whole = [text for text in strays if _style(text) != "mixed" or text.istitle()]
             opposite = any(_style(text) != "mixed" for text in whole)

@@ -133,6 +133,8 @@ class Verdicts:
                     0.95 if link.chance > 0.35 else 0.85
                 ) and votes >= 2 * runner_up
             return meant, gaps < 0.2 and firmness >= 0.995 and link.strength >= 0.9
+        if len(self.column.distinct) > 0.6 * len(self.table) and likeness(meant, value) == "distinct":
+            return None  # two records may be alike in all but their identifiers
         if votes >= own and _is_garbled(self.column, value, meant) and (votes >= 2 or self.messy):
             if self.messy and (votes >= 2 or likeness(meant, value) != "distinct"):
                 return meant, True
@@ -151,7 +153,9 @@ class Verdicts:
             # Columns with one dominant value often go with another nine times in ten, and mean it.
             needed = 0.97 if link.chance > 0.4 else 0.88 if votes >= 4 else 0.93
             needed -= 0.04 * (loyalty > 0 and link.chance <= 0.4)
-            sure = alone and firmness >= needed and link.key.name not in self._drifting
+            # A value seen under no other key may be a sibling, as a second city is under a country.
+            stray = self.column.counts[value] > own or value in self.column.numbers or loyalty > 0 or votes >= 12 * own
+            sure = alone and stray and firmness >= needed and link.key.name not in self._drifting
             return meant, sure and (meant not in intruders or votes >= 3)
         return meant, link.strength >= _EXACT and own == 1 and votes >= 4 and loyalty > 0
 

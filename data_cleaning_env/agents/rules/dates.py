@@ -27,6 +27,10 @@ _DATE_LIKE = re.compile(
     r"\d{1,4}\w{0,2}\W{0,2}[a-z]{3,9}\W{0,2}\d|[a-z]{3,9}\.? \d\d?\w{0,2},? \d{4}|\d\d?:\d\d"
 ).match
 _MOST_MASKS = 300
+_FIELDS = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MONTH": "%B", "MMM": "%b", "MON": "%b", "MM": "%m", "DD": "%d"}
+_ANY_FIELD = "(?:YYYY|YY|MMMM|MONTH|MMM|MON|MM|DD)"
+_FIELD = re.compile(_ANY_FIELD, re.IGNORECASE)
+_SPELLED = re.compile(rf"\b{_ANY_FIELD}(?:[-/., ]{{1,2}}{_ANY_FIELD}){{2}}\b", re.IGNORECASE)
 
 
 def _mirror(form: str) -> str:
@@ -89,21 +93,40 @@ def _parts(form: str) -> tuple[bool, bool]:
     return "%d" in form, "%M" in form
 
 
-def unify_dates(draft: Draft, name: str) -> None:
-    """Rewrite dates in the column's commonest format. One that could be read two ways is left."""
+def asked_format(brief: str) -> str | None:
+    """The date format that a brief spells out, as in DD/MM/YYYY, if it spells just one."""
+    found = {_FIELD.sub(lambda field: _FIELDS[field[0].upper()], text) for text in _SPELLED.findall(brief)}
+    found = found.intersection(_DAYS) or ({ISO} if "ISO 8601" in brief else set())
+    return found.pop() if len(found) == 1 else None
+
+
+def usual_format(column: Column) -> str | None:
+    """The format of most of a column's dates, if it has whole days and their order is not in doubt."""
+    uses = _uses(column)
+    form = uses.most_common(1)[0][0] if uses else None
+    return form if form in _DAYS and not column.memo(_readings)[1] else None
+
+
+def _uses(column: Column) -> Counter[str]:
+    uses: Counter[str] = Counter()
+    for text, form in column.memo(_readings)[0].items():
+        uses[form] += column.counts[text]
+    return uses
+
+
+def unify_dates(draft: Draft, name: str, asked: str | None) -> None:
+    """Rewrite dates in the format asked for, or else the commonest. One that could be read two ways is left."""
     column = draft.table[name]
     found = column.memo(layouts)
-    if not found or (len(found) == 1 and len(next(iter(found))) == 1 and len(column.memo(masks)) == 1):
+    if not found or (list(found) == [(asked or ISO,)] and len(column.memo(masks)) == 1):
         return
-    chosen, unclear = _readings(column)
+    chosen, unclear = column.memo(_readings)
     draft.suspect(name, "ambiguous date: the day and the month could be either way round", unclear)
-    uses: Counter[str] = Counter()
-    for text, form in chosen.items():
-        uses[form] += column.counts[text]
-    if not uses:
+    if not (uses := _uses(column)):
         return
     output = ISO if uses[ISO] >= 0.25 * uses.total() else uses.most_common(1)[0][0]
-    if unclear and _mirror(output) != output:
+    output = asked if asked and output in _DAYS else output
+    if unclear and _mirror(output) != output and 10 * uses[_mirror(output)] >= uses[output]:
         # Writing more dates in an order that is in doubt would hide which ones are.
         return
     if "%y" in output and any("%Y" in form for form in uses):
@@ -116,12 +139,10 @@ def unify_dates(draft: Draft, name: str) -> None:
             new = write(when)
             lossless = date_format(output).read(new) == when and (_parts(form)[1] or not _parts(output)[1])
             if lossless and _parts(form)[0] == _parts(output)[0]:
-                mapping[text] = new if padded > 0.9 or output == ISO else re.sub(r"(?<![\d:])0(?=\d\b)", "", new)
+                mapping[text] = (
+                    new if padded > 0.9 or output in (ISO, asked) else re.sub(r"(?<![\d:])0(?=\d\b)", "", new)
+                )
+    read = {*chosen, *unclear}
     formats = [form for form, _ in uses.most_common()]
     draft.remap(name, mapping, action("parse_dates", formats=formats, output=output))
-    draft.suspect(name, "not a date, in a column of dates", set_aside(column, [*chosen, *unclear]))
-
-
-def set_aside(column: Column, known: list[str]) -> list[str]:
-    read = set(known)
-    return [text for text in column.present if text not in read]
+    draft.suspect(name, "not a date, in a column of dates", [text for text in column.present if text not in read])

@@ -92,7 +92,7 @@ def systematic(table: Table, column: Column, positions: list[int]) -> set[int]:
     """Those of the odd cells that fill most rows with some other value. They are a group of their own, not slips."""
     found: set[int] = set()
     rate = len(positions) / len(table)
-    for other in _near(table, column.name) if len(positions) >= 3 else ():
+    for other in near(table, column.name) if len(positions) >= 3 else ():
         if len(other.distinct) < len(table):
             counts, labels = other.counts, pick(other.values, positions)
             marks = {
@@ -119,14 +119,14 @@ class Dependencies:
 
     def keys_of(self, table: Table, name: str, least: float) -> list[Dependency]:
         """The best columns that determine this one."""
-        return _best([self.between(other, table[name]) for other in _near(table, name)], least)
+        return _best([self.between(other, table[name]) for other in near(table, name)], least)
 
     def followers_of(self, table: Table, name: str, least: float) -> list[Dependency]:
         """The columns that this one determines best."""
-        return _best([self.between(table[name], other) for other in _near(table, name)], least)
+        return _best([self.between(table[name], other) for other in near(table, name)], least)
 
 
-def _near(table: Table, name: str) -> list[Column]:
+def near(table: Table, name: str) -> list[Column]:
     at = table.names.index(name)
     return [other for other in table.columns[max(0, at - REACH) : at + REACH + 1] if other.name != name]
 

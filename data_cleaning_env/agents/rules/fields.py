@@ -1,30 +1,54 @@
-"""Values in the wrong column: merged with a neighbour, swapped, or at odds with a column built from them."""
+"""Values in the wrong column: merged with a neighbour, or swapped with it."""
 
 import re
 from collections import Counter
 from functools import partial
-from itertools import chain, combinations, compress, count
+from itertools import compress
 
-from rapidfuzz.distance import OSA
-
-from data_cleaning_env.agents.base import action
-from data_cleaning_env.agents.rules.dependencies import REACH
 from data_cleaning_env.agents.rules.draft import Draft, among, holding
-from data_cleaning_env.agents.rules.spelling import WORDS, english
-from data_cleaning_env.agents.rules.stats import commonest, filled, outline, outlines, places, share, span, spread
-from data_cleaning_env.table import Column, Table
-from data_cleaning_env.table.numbers import PLAIN
+from data_cleaning_env.agents.rules.stats import (
+    is_plain_numeric,
+    outline,
+    outlines,
+    sample,
+    share,
+    spread,
+)
+from data_cleaning_env.table import Column
 from data_cleaning_env.table.table import pick
 
 _JOINT = re.compile(r"\s*[,;/|]\s*|\s+-\s+|\s+\(|\s+|-")
+_PROSE = re.compile(r"[^\W\d_]+(?:[ ,.'’&-]{1,3}[^\W\d_]+)*\.?")
 _LONGEST = 200
 # How many columns away a value may have strayed.
 _NEAR = 12
 
 
-def _fit(column: Column, text: str) -> int:
+def _sketch(text: str) -> str:
+    """A rougher outline, in which any run of words is one letter."""
+    return outline(_PROSE.sub("a", text))
+
+
+def _sketches(column: Column) -> dict[str, float]:
+    cells = column.memo(sample)
+    return {form: times / len(cells) for form, times in Counter(map(_sketch, cells)).items()}
+
+
+def _is_closed(column: Column) -> bool:
+    """Whether nearly every cell repeats another, so that an unseen value is unlikely."""
+    return share(lambda text: column.counts[text] >= 3, column.memo(sample)) >= 0.85
+
+
+def fit(column: Column, text: str) -> int:
     """2 for a value that the column has, 1 for one that looks like its values, else 0."""
-    return 2 if text in column.counts else int(column.memo(outlines).get(outline(text), 0) >= 0.1)
+    if text in column.counts:
+        return 2
+    if column.memo(outlines).get(outline(text), 0) >= 0.1:
+        return 1
+    return int(
+        column.memo(_sketches).get(_sketch(text), 0) >= 0.5
+        and (" " in text) == (share(lambda cell: " " in cell, column.memo(sample)[:20]) > 0.5)
+    )
 
 
 def _cut(text: str, host: Column, guest: Column) -> tuple[str, str] | None:
@@ -34,8 +58,8 @@ def _cut(text: str, host: Column, guest: Column) -> tuple[str, str] | None:
         left, right = text[: joint.start()], text[joint.end() :]
         right = right.removesuffix(")") if "(" in joint[0] else right
         for order, (stay, move) in enumerate(((left, right), (right, left))):
-            if stay and move and _fit(host, stay) and (fit := _fit(guest, move)):
-                options[stay, move] = (fit + _fit(host, stay), len(joint[0]), -order)
+            if stay and move and fit(host, stay) and (known := fit(guest, move)) > guest.memo(_is_closed):
+                options[stay, move] = (known + fit(host, stay), len(joint[0]), -order)
     return max(options, key=options.__getitem__) if options else None
 
 
@@ -78,147 +102,52 @@ def _move(draft: Draft, host: Column, guest: Column, cuts: dict[str, tuple[str, 
     draft.remap(host.name, {text: parts[0] for text, parts in cuts.items()})
 
 
-def _home(column: Column, other: Column, text: str) -> bool:
-    """Whether a value found in `column` plainly belongs in `other`."""
+def _belongs(column: Column, other: Column, text: str) -> int:
+    """For a value found in `column`: 2 if it plainly belongs in `other`, 1 if it could, else 0."""
     if other.counts[text] >= max(3, 3 * column.counts[text]) and text not in column.numbers:
-        return True
-    form = outline(text)
-    here, there = column.memo(outlines).get(form, 0), other.memo(outlines).get(form, 0)
+        return 2
+    if text in column.numbers and column.memo(is_plain_numeric):
+        return 0
+    form = _sketch(text)
+    here, there = column.memo(_sketches).get(form, 0), other.memo(_sketches).get(form, 0)
+    if there >= 0.1 and here <= min(0.12, there / 4):
+        return 2
+    return int(there >= 0.15 and column.counts[text] <= 2 and column.memo(_is_closed) and not other.memo(_is_closed))
+
+
+def _misfits(column: Column) -> list[int]:
+    """Some rows whose cell is unlike the column's others, or is a word that the column seldom has."""
+    few, sketches = max(2, 0.04 * len(column.values)), column.memo(_sketches)
+    closed = column.memo(_is_closed)
+    return [
+        at
+        for at in spread(range(len(column.values)))
+        if (text := column.values[at])
+        and (sketches[_sketch(text)] <= 0.12 or (closed and column.counts[text] <= few and text not in column.numbers))
+    ]
+
+
+def _crossed(one: Column, other: Column, pair: tuple[str, str]) -> bool:
     return (
-        there >= 0.15
-        and here <= min(0.12, there / 4)
-        and not (text in column.numbers and len(column.numbers) > len(column.distinct) / 2)
+        all(pair)
+        and pair[0] != pair[1]
+        and (first := _belongs(one, other, pair[0])) > 0
+        and first + _belongs(other, one, pair[1]) >= 3
     )
 
 
 def unswap(draft: Draft) -> None:
-    """Exchange two cells of a row when each plainly belongs in the other's column."""
-    for (i, one), (j, two) in combinations(enumerate(draft.table.names), 2):
-        if j - i > _NEAR:
-            continue
-        a, b = draft.table[one], draft.table[two]
-        pairs = [(x, y) for x, y in zip(spread(a.values), spread(b.values), strict=True) if x and y and x != y]
-
-        def crossed(pair: tuple[str, str], a: Column = a, b: Column = b) -> bool:
-            x, y = pair
-            return _home(a, b, x) and _home(b, a, y)
-
-        if 0 < share(crossed, pairs) <= 0.2:
-            known = {
-                pair: all(pair) and pair[0] != pair[1] and crossed(pair)
-                for pair in dict.fromkeys(zip(a.values, b.values, strict=True))
-            }
-            found = [pair for pair, is_crossed in known.items() if is_crossed]
-            if len(found) >= 2 or draft.is_messy:
-                where = among(dict.fromkeys(x for x, _ in found)) + among(dict.fromkeys(y for _, y in found), two)
-                draft.do("swap", one, other=two, where=where)
-
-
-def _contains(whole: Column, part: Column, at: int) -> bool:
-    return 1 < len(part.values[at]) < len(whole.values[at]) and part.values[at] in whole.values[at]
-
-
-def _recipe(table: Table, whole: Column) -> tuple[list[Column], list[str]] | None:
-    """The columns that `whole` is built from, in order, and the fixed text around them."""
-    rows = [at for at in spread(range(len(table)), 100) if 3 <= len(whole.values[at]) <= _LONGEST]
-    here = table.names.index(whole.name)
-    near = table.columns[max(0, here - REACH) : here + REACH]
-    parts = [part for part in near if len(part.distinct) > 1 and share(partial(_contains, whole, part), rows) >= 0.5]
-    if len(rows) < 10 or len(parts) < 2:
-        return None
-    found = []
-    for at in rows:
-        pieces, rest, order = [], whole.values[at], []
-        for part in sorted(parts, key=lambda part: (rest.find(part.values[at]), -len(part.values[at]))):
-            if part.values[at] and part.values[at] in rest:
-                before, _, rest = rest.partition(part.values[at])
-                pieces.append(before)
-                order.append(part.name)
-        found.append((tuple(order), (*pieces, rest)))
-    (names, fixed), times = commonest(found)
-    return (
-        ([table[name] for name in names], list(fixed))
-        if times >= 0.4 * len(rows) and len(names) >= 2 and all(fixed[1:-1])
-        else None
-    )
-
-
-def _is_sound(part: Column, text: str) -> bool:
-    if len(part.numbers) > len(part.distinct) / 2:
-        return PLAIN.fullmatch(text) is not None and part.memo(span).holds(float(text), 3)
-    return _fit(part, text) > (len(part.distinct) < len(part.values) / 2)
-
-
-def _odd_side(whole: Column, parts: list[Column], at: int, fixed: list[str], built: str) -> list[tuple[Column, str]]:
-    """The cells to rewrite in a row whose whole is not what its parts build."""
-    text, cells = whole.values[at], [part.values[at] for part in parts]
-    sound, pieces = all(map(_is_sound, parts, cells)), _pieces(text, fixed)
-    if pieces is None:
-        lost = not text and whole.memo(filled) > 0.7 * len(whole.values)
-        return [(whole, built)] if sound and (lost or OSA.distance(text, built) <= 2) else []
-    wrong = [k for k, (cell, piece) in enumerate(zip(cells, pieces, strict=True)) if not _is_same(cell, piece)]
-    # Among values that are nearly all different, one that repeats was pasted from another row.
-    varied = len(whole.distinct) > len(whole.values) / 2
-    if len(wrong) == len(parts) and all(OSA.distance(cells[k], pieces[k]) > 1 for k in wrong):
-        if varied and whole.counts[text] > 1:
-            return [(whole, built)] if sound and all(parts[k].counts[cells[k]] <= 2 for k in wrong) else []
-        if not varied and sound:
-            return [(whole, built)] if built in whole.counts else []
-    best, repairs = list(pieces), []
-    for k in wrong:
-        part, cell, piece = parts[k], cells[k], pieces[k]
-        if _is_sound(part, cell) and OSA.distance(cell, piece) == 1:
-            # The typed text is likelier to hold the slip than a column of numbers is.
-            if cell in part.numbers or _credit(part, cell) > _credit(part, piece):
-                best[k] = cell
-            elif _credit(part, cell) < _credit(part, piece):
-                repairs.append((part, piece))
-        elif _is_sound(part, piece):
-            repairs.append((part, piece))
-        elif _is_sound(part, cell) and OSA.distance(cell, piece) <= 2:
-            best[k] = cell
-    return [*repairs, (whole, "".join(chain.from_iterable(zip(fixed, [*best, ""], strict=True))))]
-
-
-def _credit(part: Column, text: str) -> tuple[int, bool]:
-    return part.counts[text] // 2, all(word.lower() in english() for word in WORDS.findall(text))
-
-
-def reconcile_composite(draft: Draft, name: str) -> None:
-    """Where a column is built from others, as a point from its coordinates, mend whichever side is the odd one."""
-    whole = draft.table[name]
-    if not draft.is_messy or not (recipe := _recipe(draft.table, whole)):
-        return
-    parts, fixed = recipe
-    template = "{}".join(text.replace("{", "{{").replace("}", "}}") for text in fixed)
-    built = list(map(template.format, *[part.values for part in parts]))
-    repairs: dict[str, dict[int, str]] = {column.name: {} for column in (*parts, whole)}
-    for at in compress(count(), map(str.__ne__, built, whole.values)):
-        for column, text in _odd_side(whole, parts, at, fixed, built[at]):
-            repairs[column.name][at] = text
-    for part in parts:
-        draft.write(part.name, repairs[part.name], keys=[name])
-    join = action("derive", operator="join", operands=[part.name for part in parts], separator=fixed[1])
-    draft.write(name, repairs[name], join, keys=[part.name for part in parts])
-
-
-def _is_same(one: str, other: str) -> bool:
-    """Whether the texts are equal, or one is a rounding of the other."""
-    if one == other or not (PLAIN.fullmatch(one) and PLAIN.fullmatch(other)):
-        return one == other
-    coarse, fine = sorted(map(places, (one, other)))
-    gap = abs(float(one) - float(other))
-    return gap == 0 or (fine - coarse > 1 and gap <= 10.0**-coarse)
-
-
-def _pieces(text: str, fixed: list[str]) -> list[str] | None:
-    """The text between the fixed parts, if it has them."""
-    if not (text.startswith(fixed[0]) and text.endswith(fixed[-1])):
-        return None
-    rest, found = text[len(fixed[0]) : len(text) - len(fixed[-1])], []
-    for joint in fixed[1:-1]:
-        piece, seen, rest = rest.partition(joint)
-        if not seen:
-            return None
-        found.append(piece)
-    return [*found, rest]
+    """Exchange two cells of a row when each belongs in the other's column."""
+    names = draft.table.names
+    for at, name in enumerate(names):
+        for beside in names[at + 1 : at + 1 + _NEAR]:
+            one, other = draft.table[name], draft.table[beside]
+            crossed = partial(_crossed, one, other)
+            suspects = {*one.memo(_misfits), *other.memo(_misfits)}
+            hits = sum(crossed((one.values[row], other.values[row])) for row in suspects)
+            if (1 if draft.is_messy else 2) <= hits <= 0.2 * len(one.memo(sample)):
+                firsts, seconds = zip(
+                    *filter(crossed, dict.fromkeys(zip(one.values, other.values, strict=True))), strict=True
+                )
+                where = among(dict.fromkeys(firsts)) + among(dict.fromkeys(seconds), beside)
+                draft.do("swap", name, other=beside, where=where)

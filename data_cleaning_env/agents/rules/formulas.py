@@ -1,12 +1,13 @@
 """Finding the arithmetic that holds between columns."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date
 from itertools import combinations, permutations
 from typing import NamedTuple
 
+from data_cleaning_env.agents.rules.dates import usual_format
 from data_cleaning_env.agents.rules.stats import places, sample, share, spread
 from data_cleaning_env.table import Column, Table
+from data_cleaning_env.table.dates import date_format
 
 # Each is linear in every operand, so that any one cell can be solved for. The name is that of `derive`.
 _TWO: tuple[tuple[str, bool, Callable[..., float]], ...] = (
@@ -39,7 +40,7 @@ class Measure(NamedTuple):
     column: Column
     numbers: dict[str, float]
     places: int
-    is_date: bool
+    date_form: str | None
 
     def at(self, position: int) -> float | None:
         return self.numbers.get(self.column.values[position])
@@ -72,34 +73,28 @@ class Formula(NamedTuple):
         return (numbers[0] - low) / (high - low) if high != low else None
 
 
-def _day(text: str) -> float | None:
-    try:
-        return date.fromisoformat(text).toordinal() if len(text) == 10 and text[4] == text[7] == "-" else None
-    except ValueError:
-        return None
-
-
 def _measure(column: Column) -> Measure | None:
     cells = column.memo(sample)
     if len(column.present) < 2:
         return None
     if share(column.numbers.__contains__, cells) >= 0.6:
         ranked = sorted(places(text) for text in cells if text in column.numbers)
-        return Measure(column, column.numbers, ranked[len(ranked) * 4 // 5], False)
-    if share(_day, cells) >= 0.6:
-        return Measure(column, {text: day for text in column.present if (day := _day(text))}, 0, True)
+        return Measure(column, column.numbers, ranked[len(ranked) * 4 // 5], None)
+    if form := usual_format(column):
+        read = date_format(form).read
+        return Measure(column, {text: when.toordinal() for text in column.present if (when := read(text))}, 0, form)
     return None
 
 
 def _guesses(measures: list[Measure], at: int) -> Iterator[Formula]:
     result = measures[at]
     near = [measures[k] for k in sorted(range(len(measures)), key=lambda k: abs(k - at))[1:]]
-    if result.is_date:
+    if result.date_form:
         for start, days in permutations(near[:_NEAR_TWO], 2):
-            if start.is_date and not days.is_date:
+            if start.date_form and not days.date_form:
                 yield Formula((result, start, days), _TWO[0][2], "add_days")
         return
-    near = [measure for measure in near if not measure.is_date]
+    near = [measure for measure in near if not measure.date_form]
     for operator, symmetric, compute in _TWO:
         for pair in (combinations if symmetric else permutations)(near[:_NEAR_TWO], 2):
             yield Formula((result, *pair), compute, operator)

@@ -4,11 +4,14 @@ from collections.abc import Collection
 
 from data_cleaning_env.agents.rules import (
     arithmetic,
+    bands,
     casing,
+    composites,
     consensus,
     dates,
     fields,
-    outliers,
+    magnitudes,
+    people,
     quantities,
     rows,
     shapes,
@@ -23,8 +26,9 @@ from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.table import Table
 
 
-def plan(table: Table, allowed: Collection[str], drop_rows: bool) -> Draft:
+def plan(table: Table, allowed: Collection[str], drop_rows: bool, brief: str = "") -> Draft:
     draft, links, names = Draft(table, allowed), Dependencies(), table.names
+    asked = dates.asked_format(brief)
     tidying.tidy_spacing(draft)
     rows.drop_junk(draft, drop_rows)
     draft.forget_mess()
@@ -37,9 +41,17 @@ def plan(table: Table, allowed: Collection[str], drop_rows: bool) -> Draft:
     fields.unswap(draft)
     for name in names:
         quantities.unify_numbers(draft, name)
-        dates.unify_dates(draft, name)
-    casing.unify_case(draft)
+        dates.unify_dates(draft, name, asked)
+    fields.unswap(draft)
+    if draft.is_messy:
+        tidying.tidy_spacing(draft)
     fields.split_merged(draft)
+    for name in names:
+        synonyms.unwrap_categories(draft, name)
+    casing.unify_case(draft)
+    for name in names:
+        people.unify_name_order(draft, name)
+        magnitudes.unify_places(draft, name)
     for name in names:
         typos.fix_typos(draft, links, name)
     for name in names:
@@ -49,17 +61,20 @@ def plan(table: Table, allowed: Collection[str], drop_rows: bool) -> Draft:
         shapes.fix_shapes(draft, name)
         synonyms.unify_synonyms(draft, name)
     for name in names:
-        fields.reconcile_composite(draft, name)
+        composites.reconcile_composite(draft, name)
     for name in reversed(names):
         consensus.follow_keys(draft, links, name)
     arithmetic.fix_arithmetic(draft, links)
     for name in names:
+        magnitudes.fix_scale(draft, name)
+    for name in names:
+        bands.follow_bands(draft, name)
         words.fix_words(draft, name)
     for name in reversed(names):
         consensus.follow_keys(draft, links, name, report=True)
     arithmetic.fix_arithmetic(draft, links, report=True)
     rows.drop_copies(draft, drop_rows)
     for name in names:
-        outliers.report_outliers(draft, name)
+        magnitudes.report_outliers(draft, name)
     draft.close()
     return draft

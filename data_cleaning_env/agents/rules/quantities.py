@@ -1,6 +1,5 @@
 """Numbers written with separators, currency signs or units."""
 
-import math
 import re
 from collections import Counter
 from decimal import Decimal
@@ -9,7 +8,7 @@ from typing import Literal, NamedTuple
 from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.stats import Span, cells_with, fixed_places, places, sample, share, spread
-from data_cleaning_env.agents.rules.units import MONEY, Unit, kindred, unit_named
+from data_cleaning_env.agents.rules.units import CELSIUS, MONEY, Unit, kindred, unit_named
 from data_cleaning_env.table import Column
 from data_cleaning_env.table.numbers import read_number, write_number
 
@@ -18,19 +17,17 @@ _AMOUNT = re.compile(
     r"(?P<digits>\d(?:[\d.,'’ \u00a0\u202f]{0,30}\d)?|\.\d{1,20})"
     r" ?(?P<after>(?:[^\W\d]|[%°$€£¥₹])[^\d()<>]{0,30}|m2|ft2)?(?(open)\))"
 ).fullmatch
-_POINT_ONLY = re.compile(r"\.(?:\d{1,2}|\d{4,})$|,\d{3}\.|,\d{3},|^0?\.").search
 _COMMA_ONLY = re.compile(r",(?:\d{1,2}|\d{4,})$|\.\d{3},|\.\d{3}\.|^0,").search
 _MULTIPLES = {"k": 1000, "K": 1000, "M": 10**6, "bn": 10**9}
 _NOISE_DIGITS = 12
 
 
 class Amount(NamedTuple):
-    """`label` is the text around the number, and `digits` the number as written."""
+    """`label` is the text around the number."""
 
     number: Decimal
     label: str
     unit: Unit | None
-    digits: str
 
 
 def _read(text: str, bulk: Span | None) -> Amount | None:
@@ -47,8 +44,11 @@ def _read(text: str, bulk: Span | None) -> Amount | None:
         number = number / 1000 if bulk.holds(float(number) / 1000) else number
     if match["open"] or match["minus"] or match["sign"] in ("-", "−"):
         number = -number
-    unit = unit_named(after) or unit_named(before) or unit_named(after.partition(" ")[0])
-    return Amount(number, f"{before}#{after}" if before or after else "", unit, digits)
+    # Words after a currency sign or a rate's "per" change what the number means.
+    unit = unit_named(after) or (None if " per " in after or "/" in after else unit_named(after.partition(" ")[0]))
+    if before:
+        unit = unit_named(before) if not after or unit == unit_named(before) else None
+    return Amount(number, f"{before}#{after}" if before or after else "", unit)
 
 
 def _header_unit(name: str, quantity: str) -> Unit | None:
@@ -58,26 +58,34 @@ def _header_unit(name: str, quantity: str) -> Unit | None:
     return next((unit for unit in reversed(units) if unit and unit.quantity == quantity), None)
 
 
-def _fitting_unit(unit: Unit, numbers: list[Decimal], bulk: Span) -> Unit | None:
-    """The one unit in which these measures would sit among the column's plain numbers."""
-    middle = sorted(numbers)[len(numbers) // 2]
-
-    def distance(target: Unit) -> float:
-        value = float(unit.convert(middle, target))
-        return abs(math.log(value / bulk.middle)) if value * bulk.middle > 0 else math.inf
-
-    fits = [
-        target
-        for target in kindred(unit)
-        if share(lambda number, to=target: bulk.holds(float(unit.convert(number, to)), 0.3), numbers) >= 0.7  # type: ignore[misc]
-    ]
-    fits = [target for target in fits if distance(target) < math.log(4) or unit.quantity == "temperature"]
-    if len(fits) > 1:
-        # Metric and imperial units of a like size both fit. A file mixes the two systems far more than two of one.
-        fits = [target for target in fits if target == unit] or [
-            t for t in fits if t.size.normalize().as_tuple().digits == (1,)
-        ]
-    return fits[0] if len(fits) == 1 else None
+def _fitting_unit(unit: Unit, numbers: list[Decimal], bulk: Span, finest: int) -> Unit | None:
+    """The one unit in which these measures would sit among plain numbers that have `finest` decimal places."""
+    numbers = list(spread(numbers, 100))
+    written = max(places(str(number)) for number in numbers)
+    fits: list[Unit] = []
+    rounds: list[Unit] = []
+    for target in kindred(unit):
+        values = sorted(float(unit.convert(number, target)) for number in numbers)
+        alike = bulk.low <= 0 or (values[-1] > bulk.middle / 10 and values[len(values) // 2] < bulk.middle * 10)
+        if alike and sum(bulk.holds(value, 0.3) for value in values) >= 0.7 * len(values):
+            fits.append(target)
+            # A measure that was converted from the column's unit comes back as a round number.
+            slack = float(unit.size / target.size) * 0.51 * 10.0**-written
+            luck = (2 * slack * 10.0**finest) ** len(values) if slack * 10.0**finest < 0.5 else 1
+            if (
+                luck < 0.2
+                and written > finest
+                and target != unit
+                and all(abs(value - round(value, finest)) <= slack for value in values)
+            ):
+                rounds.append(target)
+    if len(rounds) == 1 or len(fits) == 1:
+        return (rounds or fits)[0]
+    # Units of a like size, such as miles and kilometres, both fit. Then the label must be the one that is metric.
+    metric = [target for target in fits if target.size.normalize().as_tuple().digits == (1,) or target == CELSIUS]
+    if len(metric) == 1 and (metric[0] == unit or unit not in fits) and written <= finest + (metric[0] != unit) * 9:
+        return metric[0]
+    return None
 
 
 def _among_plain(column: Column, amounts: dict[str, Amount], plain: list[str]) -> dict[str, Decimal]:
@@ -85,19 +93,16 @@ def _among_plain(column: Column, amounts: dict[str, Amount], plain: list[str]) -
     bulk = Span.of(map(column.numbers.__getitem__, plain))
     groups: dict[Unit | str, dict[str, Decimal]] = {}
     for text, amount in amounts.items():
-        groups.setdefault(amount.unit or amount.label, {})[text] = amount.number
+        scaled = amount.label.partition("#")[2] in _MULTIPLES
+        groups.setdefault(amount.label if scaled else amount.unit or amount.label, {})[text] = amount.number
     currencies = [unit for unit in groups if isinstance(unit, Unit) and unit.quantity in MONEY]
     values: dict[str, Decimal] = {}
     for unit, numbers in groups.items():
         # One letter after a number is as often part of a code, such as flat 4C, as a unit.
-        lettered = all(re.search(r"\d[A-Za-z]$", text) for text in numbers)
+        lettered = all(re.fullmatch(r"\d+[A-Za-z]", text) for text in numbers)
         named = _header_unit(column.name, unit.quantity) if isinstance(unit, Unit) else None
-        if (
-            lettered
-            and (factor := _MULTIPLES.get(next(iter(numbers))[-1]))
-            and bulk.middle >= factor / 10
-            and not named
-        ):
+        factor = _MULTIPLES.get(amounts[next(iter(numbers))].label.partition("#")[2], 0)
+        if 0 < factor <= 10 * bulk.middle and not named:
             values |= {text: n * factor for text, n in numbers.items() if bulk.holds(float(n * factor), 3)}
         elif isinstance(unit, str):
             if not unit or (re.fullmatch(r"#[a-z]{3,}", unit) and unit[1:].rstrip("s") in column.name.lower()):
@@ -107,7 +112,9 @@ def _among_plain(column: Column, amounts: dict[str, Amount], plain: list[str]) -
         elif unit.quantity == "share":
             fractions = bulk.high <= 1 and not bulk.holds(float(Span.of(map(float, numbers.values())).middle), 2)
             values |= {text: number / 100 if fractions else number for text, number in numbers.items()}
-        elif target := named or (None if lettered else _fitting_unit(unit, list(numbers.values()), bulk)):
+        elif target := named or (
+            None if lettered else _fitting_unit(unit, list(numbers.values()), bulk, max(map(places, plain)))
+        ):
             values |= {text: unit.convert(number, target) for text, number in numbers.items()}
     return values
 

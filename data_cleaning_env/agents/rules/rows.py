@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from itertools import compress, count
-from operator import not_
+from operator import eq, not_
 
 from rapidfuzz.distance import OSA
 
 from data_cleaning_env.agents.rules.draft import Draft, among, holding
-from data_cleaning_env.agents.rules.stats import filled, matching, outline, outlines, spread
+from data_cleaning_env.agents.rules.stats import filled, is_plain_numeric, matching, outline, outlines, spread
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.patterns import fingerprint
 from data_cleaning_env.table.table import pick
@@ -23,6 +23,8 @@ def _is_junk(table: Table, at: int, full: list[Column]) -> bool:
     cells = {column: text for column in table.columns if (text := column.values[at])}
     if all(map(_RULE.fullmatch, cells.values())):
         return True
+    if len(cells) == len(table.columns) >= 5 and len(set(cells.values())) == 1:
+        return table.columns[0].values[at].isalpha() and any(column.memo(is_plain_numeric) for column in cells)
     if 2 * sum(text.lower() == column.name.lower() for column, text in cells.items()) > max(2, len(cells)):
         return True
     column, first = next(iter(cells.items()))
@@ -41,6 +43,8 @@ def _junk(table: Table) -> list[int]:
     for column in table.columns[:2]:
         odd = [column.name, column.name.upper(), column.name.lower(), *matching(column, re.compile(r"--|==|\*\*|__"))]
         suspects.update(holding(column, [text for text in odd if text in column.counts]))
+    ends = table.columns[0].values, table.columns[-1].values
+    suspects.update(compress(count(), map(eq, *ends)) if len(table.columns) >= 5 else ())
     found = [at for at in sorted(suspects) if _is_junk(table, at, full)]
     return found if len(table.columns) > 1 and len(found) <= 0.3 * len(table) else []
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
+from unicodedata import normalize
 
 from data_cleaning_env.table import Column
 from data_cleaning_env.table.patterns import shape
@@ -11,6 +12,7 @@ from data_cleaning_env.table.patterns import shape
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 SAMPLE = 1000
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _DIGIT_RUNS = re.compile("9+")
 _CLASSES = str.maketrans(
     "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "9" * 10 + "a" * 26 + "A" * 26
@@ -71,7 +73,7 @@ def masks(column: Column) -> dict[str, list[str]]:
 
 def outline(text: str) -> str:
     """The mask with its runs cut short: "Room 12" is "Aa 9"."""
-    return _DIGIT_RUNS.sub("9", shape(text))
+    return _DIGIT_RUNS.sub("9", shape(text if text.isascii() else _ACCENTS.sub("", normalize("NFKD", text))))
 
 
 def outlines(column: Column) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Other names for a category: abbreviations, initials, and the ways to say yes and no."""
 
 import re
+
 from rapidfuzz.distance import Prefix
 
 from data_cleaning_env.agents.rules.draft import Draft
@@ -12,6 +13,7 @@ from data_cleaning_env.table.patterns import fingerprint
 _ANSWERS = (("yes", "y", "true", "t", "1"), ("no", "n", "false", "f", "0"))
 _PIECES = re.compile(r"[^\W_]+")
 _FILLERS = ("and", "of", "the", "for")
+_NEGATIONS = frozenset(["not", "no", "non", "never", "partly", "partially", "half", "semi", "ex", "very", "or"])
 _MOST_CATEGORIES, _MOST_VALUES, _LONGEST = 60, 400, 60
 
 
@@ -64,6 +66,30 @@ def _answers(column: Column) -> dict[str, str]:
         return {}
     best = max(pairs, key=lambda pair: cells_with(column, pair))
     return {text: word for side, word in zip(sides, best, strict=True) for text in side}
+
+
+def unwrap_categories(draft: Draft, name: str) -> None:
+    """Shorten a lower-case phrase such as "road freight" to the one capitalised category, Road, that it names."""
+    column = draft.table[name]
+    if not draft.is_messy or len(column.distinct) > min(_MOST_VALUES, 0.3 * len(column.values)):
+        return
+    counts, mapping = column.counts, {}
+    categories = [text for text in column.present if counts[text] >= 5 and text[0].isupper()]
+    if cells_with(column, categories) < 0.6 * column.memo(filled):
+        return
+    for text in filter(str.islower, column.present):
+        words = text.split()
+        named = [other for other in categories if other.lower() in words]
+        if (
+            len(named) == 1
+            and 1 < len(words) <= 3
+            and _NEGATIONS.isdisjoint(words)
+            and 2 * counts[text] <= counts[named[0]]
+        ):
+            mapping[text] = named[0]
+    # One such phrase may be a category of its own; a habit of them is not.
+    if len(set(mapping.values())) >= 2:
+        draft.remap(name, mapping)
 
 
 def unify_synonyms(draft: Draft, name: str) -> None:

@@ -132,7 +132,8 @@ def blank_null_words(draft: Draft) -> None:
                 conventional = word in ("NA", "NaN") or word.lower() in _VAGUE_NULLS
                 blank = varied or not conventional or (rare and len(spellings) > 1)
             elif word.lower() in _VAGUE_NULLS:
-                blank = varied and (rare or len(found) >= 3)
+                foreign = not word[0].isalpha() or (word.islower() and share(str.islower, rest[name]) < 0.2)
+                blank = (varied and (rare or len(found) >= 3)) or (foreign and len(spellings) > 1)
             else:
                 blank = varied or (rare and word not in ("NA", "NaN"))
             if blank:
@@ -150,4 +151,4 @@ def _sentinels(column: Column) -> list[str]:
     if len(others) < 5:
         return []
     low, high = min(others), max(others)
-    return [text for text in found if (float(text) < min(0, 5 * low) and low >= -20) or float(text) > 20 * abs(high)]
+    return [text for text in found if float(text) < min(0, 20 * low) or float(text) > 20 * abs(high)]

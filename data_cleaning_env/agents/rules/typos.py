@@ -67,7 +67,7 @@ def _candidates(column: Column) -> dict[str, str]:
     for text, times in counts.items():
         if 2 * times <= most and not is_null_word(text):
             edits = 1 + (len(text) >= 9) + (len(text) >= 20)
-            near = [other for other in targets.of(text, edits) if counts[other] >= (2 if times == 1 else 4 * times)]
+            near = [other for other in targets.of(text, edits) if counts[other] >= (2 if times <= 2 else 4) * times]
             # A replaced letter is the least likely slip, and the likeliest way for two true values to differ.
             odds = {other: counts[other] * (0.1 if slip(other, text)[0] == "replaced" else 1) for other in near}
             near.sort(key=odds.__getitem__)
@@ -120,14 +120,16 @@ def fix_typos(draft: Draft, links: Dependencies, name: str) -> None:
             # One slip of many can be only so common.
             mend = kind == "clear" or times <= 2 + 2 * slips[meant] * max(1, usual / 300) / len(meant)
         elif kind == "clear":
-            mend = sloppy or messy or ((closed or borne_out) and usual >= 3)
+            mend = sloppy or messy or ((closed or borne_out) and usual >= 3 * times)
             mend = mend and (sloppy or times <= 2 or usual >= 20 * times)
         elif kind == "likely":
             mend = (sloppy and borne_out) or (usual >= 3 * times and (sloppy or (messy and (closed or borne_out))))
         else:
             known = all(word.lower() in english() for word in WORDS.findall(text))
             mend = kind == "look-alike" and sloppy and (borne_out or (closed and not known and usual >= 8 * times))
-        if mend and (balance[text] >= 0 or (sloppy and closed and (kind == "clear" or (riddled and not replaced)))):
+        if mend and (
+            balance[text] >= 0 or (closed and ((kind == "clear" and (messy or sloppy)) or (riddled and not replaced)))
+        ):
             mapping[text] = meant
     unclear = holding(column, [text for text in mapping if kinds[text] != "clear"])
     for at in systematic(draft.table, column, unclear):

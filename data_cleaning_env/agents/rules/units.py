@@ -64,7 +64,8 @@ _UNITS = {
     for spellings, size in sizes.items()
     for spelling in spellings.split()
 }
-_UNITS |= dict.fromkeys(("c", "°c", "degc", "celsius"), Unit("temperature", Decimal(9)))
+CELSIUS = Unit("temperature", Decimal(9))
+_UNITS |= dict.fromkeys(("c", "°c", "degc", "celsius"), CELSIUS)
 _UNITS |= dict.fromkeys(("f", "°f", "degf", "fahrenheit"), Unit("temperature", Decimal(5), Decimal(32)))
 
 
