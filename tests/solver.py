@@ -43,7 +43,7 @@ CONVERSIONS = {
 SMALLER = {"cents": 100, "pence": 100, "grams": 1000, "metres": 1000, "minutes": 60, "Wh": 1000}
 SPELLED_DATES = [ISO, "%Y/%m/%d", "%d.%m.%Y", "%b %d, %Y", "%d %b %Y", "%d-%b-%Y"]
 DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
-JOINED = r"^(.+?)(?: \(|; | / | - )(.+?)\)?$"
+JOINED = r"^(.+?) ?(?: \(|; | / | - ) ?(.+?) ?\)?$"
 
 
 def _dictionary():

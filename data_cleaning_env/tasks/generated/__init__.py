@@ -1,7 +1,9 @@
 """repair_easy, repair_medium and repair_hard: an endless supply of tables, graded against a hidden clean copy."""
 
 import secrets
+from collections.abc import Mapping
 from functools import lru_cache, partial
+from typing import Any
 
 from data_cleaning_env.errors import BadRequest
 from data_cleaning_env.grading.repair import TruthReferee
@@ -10,7 +12,7 @@ from data_cleaning_env.settings import Settings
 from data_cleaning_env.table.table import check_limit
 from data_cleaning_env.tasks.generated.detector import list_issues
 from data_cleaning_env.tasks.generated.levels import LEVELS, Level
-from data_cleaning_env.tasks.generated.puzzle import GENERATOR_VERSION, generate
+from data_cleaning_env.tasks.generated.puzzle import GENERATOR_VERSION, Puzzle, generate
 from data_cleaning_env.tasks.request import ResetRequest
 from data_cleaning_env.tasks.task import Setup, Task
 
@@ -21,6 +23,11 @@ _CACHED_ROWS = LEVELS[-1].rows
 _cached = lru_cache(maxsize=128)(generate)
 
 
+def set_up(level: Level, puzzle: Puzzle, origin: Mapping[str, Any], *, dense: bool) -> Setup:
+    detector = partial(list_issues, puzzle.rules) if level.difficulty == "easy" else None
+    return Setup(TruthReferee(puzzle.truth, dense=dense, detector=detector), puzzle.brief, origin)
+
+
 def _start(level: Level, request: ResetRequest, limits: Settings) -> Setup:
     if None not in (request.seed, request.index) and request.seed != request.index:
         raise BadRequest("`index` is another name for `seed`. Give only one of them.")
@@ -29,9 +36,7 @@ def _start(level: Level, request: ResetRequest, limits: Settings) -> Setup:
     split, rows = request.split or "train", request.rows or level.rows
     check_limit("The number of rows", rows, limits, "max_rows")
     puzzle = (_cached if chosen is not None and rows <= _CACHED_ROWS else generate)(level, split, seed, rows)
-    detector = partial(list_issues, puzzle.rules) if level.difficulty == "easy" else None
-    referee = TruthReferee(puzzle.truth, dense=request.reward == "dense", detector=detector)
-    return Setup(referee, puzzle.brief, {"split": split, "seed": seed, "rows": rows})
+    return set_up(level, puzzle, {"split": split, "seed": seed, "rows": rows}, dense=request.reward == "dense")
 
 
 TASKS = tuple(

@@ -41,12 +41,12 @@ _VALUES = (
     "Numbers are bare, with a point for decimals and no grouping. Text keeps its accents and has no extra spaces.",
 )
 _CLOSINGS = (
-    "Restore what other cells determine. Where a calculation fails, its result is wrong. Leave the rest alone.",
-    "Fill gaps that follow from other cells, and trust a formula's inputs over its result. Needless edits cost points.",
+    "Restore what other cells determine. A result that its repaired inputs do not give is wrong. Leave the rest alone.",
+    "Fill gaps that other cells determine. Fix a formula's inputs, then trust them over its result. Wrong edits cost.",
 )
 _SOURCES = (
-    "Each `{}` is consistent about whether day or month comes first. The rules hold even where most rows break them.",
-    "The order of day and month never varies within one `{}`. These rules outrank the table's own habits.",
+    "In dates like 03/04/2024, each `{}` keeps one order of day and month. The rules hold where most rows break them.",
+    "Whether 05/06/2024 is in May or June is consistent within each `{}`. These rules outrank the table's own habits.",
 )
 _FOLLOWS = ("fixed by `{}`", "the same for each `{}`", "depends only on `{}`")
 _MAJORITY = ("the majority being right", "as most such rows show")
@@ -91,7 +91,8 @@ def _column(rule: ColumnRule, dice: Dice) -> str:
         steps = ", ".join(
             f"{label} from {limit}" for label, limit in zip(form.values[1:], relation.limits, strict=True)
         )
-        return f"{form.values[0]} when `{relation.measure}` is {dice.pick(('below', 'under'))} {relation.limits[0]}, {steps}"
+        below = dice.pick(("below", "under"))
+        return f"{form.values[0]} when `{relation.measure}` is {below} {relation.limits[0]}, {steps}"
     parts = [_form(form, dice)]
     if isinstance(relation, Follows):
         parts.append(f"{dice.pick(_FOLLOWS).format(relation.key)}, {dice.pick(_MAJORITY)}")

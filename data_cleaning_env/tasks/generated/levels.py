@@ -26,8 +26,8 @@ class Level(NamedTuple):
 
 LEVELS = (
     Level(0, "easy", 40, 30, 0.8, "Repair a small table whose errors show in the data alone. Its issues are listed."),
-    Level(1, "medium", 200, 50, 0.7, "Repair a table by its brief: units, synonyms, dependencies and arithmetic."),
-    Level(2, "hard", 1000, 80, 0.9, "Repair a large table whose errors interact and whose majority can be wrong."),
+    Level(1, "medium", 200, 60, 0.7, "Repair a table by its brief: units, synonyms, dependencies and arithmetic."),
+    Level(2, "hard", 1000, 100, 0.9, "Repair a large table whose errors interact and whose majority can be wrong."),
 )
 
 # Errors per 100 rows on easy, medium and hard. They are applied in this order: values are destroyed before text is

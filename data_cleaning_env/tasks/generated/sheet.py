@@ -117,6 +117,15 @@ class Sheet:
         made.usual_most = high * scale
         return made
 
+    def rising_with(self, made: Field, key: Field) -> Field:
+        """Deal the column's values out again, so that the later values of the choice `key` tend to get larger ones."""
+        rank, random = {value: at for at, value in enumerate(key.vocabulary)}, self.dice.random
+        standing = [rank[value] + 1.5 * random() for value in key.clean]
+        for at, amount in zip(sorted(range(self.records), key=standing.__getitem__), sorted(made.amounts), strict=True):
+            made.amounts[at] = amount
+        made.clean = write(made.form, made.amounts)
+        return made
+
     def terms(self, names: str, options: Sequence[int]) -> Field:
         """A whole number from a short list."""
         return self._amounts(names, Number(0), self.dice.uneven(options, self.records))
@@ -153,6 +162,9 @@ class Sheet:
         """The exact result. A product is money; a sum or difference takes the unit of its left side."""
         amounts = list(map(ARITHMETIC[how], left.amounts, right.amounts))
         unit = self.money if how == "multiply" else left.unit
+        if unit and any(other.offset for other in unit.others):
+            # A difference of temperatures does not convert as a temperature does.
+            unit = unit._replace(others=())
         decimals = left.decimals + right.decimals if how == "multiply" else left.decimals
         form = self._date if how == "add_days" else Number(decimals, unit and unit.name)
         made = self._amounts(names, form, amounts, unit)

@@ -7,7 +7,7 @@ from data_cleaning_env.tasks.generated.corruptions.spelling import padded, recas
 from data_cleaning_env.tasks.generated.draft import Draft, Surplus
 from data_cleaning_env.tasks.generated.rules import Choice, Date, Name
 
-_NOTES = ("TOTAL", "Subtotal", "--- page break ---", "End of report", "Exported by admin", "continued")
+_NOTES = ("TOTAL", "Subtotal", "--- page break ---", "Page total", "Exported by admin", "continued")
 
 
 def _copies(draft: Draft, count: int, kind: str) -> Iterator[tuple[int, list[str]]]:

@@ -33,7 +33,7 @@ def build(sheet: Sheet) -> None:
     if sheet.medium:
         sheet.formula("return inbound", outbound, "add_days", sheet.number("nights stay", 2, 21))
     cabin = sheet.choice("cabin travel_class", _CABINS)
-    fare = sheet.number("fare base_fare", 90, 950, 2, sheet.money, most=7500)
+    fare = sheet.rising_with(sheet.number("fare base_fare", 90, 1400, 2, sheet.money, most=7500), cabin)
     if sheet.hard:
         tax = sheet.tariff("duty taxes", cabin, (26, 78, 140))
     else:

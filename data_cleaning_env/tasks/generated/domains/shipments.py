@@ -4,7 +4,7 @@ from data_cleaning_env.tasks.generated.domains.domain import Domain, add_place
 from data_cleaning_env.tasks.generated.sheet import Sheet
 from data_cleaning_env.tasks.generated.units import KILOGRAMS
 
-_MODES = {"Air": "by plane|airfreight", "Sea": "ocean|by ship", "Road": "truck|lorry"}
+_MODES = {"Air": "by plane|airfreight", "Road": "truck|lorry", "Sea": "ocean|by ship"}
 _HANDLING = {"Fragile": "breakable|frag.", "Chilled": "refrigerated|keep cold", "Hazardous": "hazmat|dangerous goods"}
 
 
@@ -13,11 +13,12 @@ def build(sheet: Sheet) -> None:
     sheet.person("consignee recipient")
     add_place(sheet, "destination to_city", "country dest_country")
     shipped = sheet.date("shipped dispatch_date")
-    if sheet.medium:
-        sheet.formula("arrival delivery_date", shipped, "add_days", sheet.number("transit transit_days", 2, 30))
     mode = sheet.choice("mode transport", _MODES)
+    if sheet.medium:
+        transit = sheet.rising_with(sheet.number("transit transit_days", 2, 30), mode)
+        sheet.formula("arrival delivery_date", shipped, "add_days", transit)
     if sheet.hard:
-        sheet.tariff("booking_fee surcharge", mode, (45, 28, 15))
+        sheet.tariff("booking_fee surcharge", mode, (45, 15, 28))
         sheet.sources("depot booked_at", "north south harbour airport")
     net = sheet.number("net_weight cargo_weight", 5, 180, 1, KILOGRAMS, most=950)
     tare = sheet.number("tare packaging", 1, 25, 1, KILOGRAMS)
