@@ -18,8 +18,9 @@ def num_tasks(split: str) -> int:
 
 def get_task(split: str, index: int) -> dict[str, Any]:
     """The fields of the reset that starts this task."""
-    if not 0 <= index < num_tasks(split):
-        raise IndexError(f"The indexes of {split!r} run from 0 to {SIZES[split] - 1}.")
+    size = num_tasks(split)
+    if not 0 <= index < size:
+        raise IndexError(f"The indexes of {split!r} run from 0 to {size - 1}.")
     place = {"split": split, "index": index}
     return {"task": find_task(ResetRequest.parse(place)).id, **place}
 

@@ -59,6 +59,7 @@ def test_a_listed_task_is_the_one_that_split_and_index_start():
         ("tasks", {}, 422, "split"),
         ("task", {"split": "test", "index": 900}, 400, "899"),
         ("task", {"split": "test", "index": -1}, 400, "899"),
+        ("task", {"split": "nope", "index": -1}, 422, "validation"),
         ("task_range", {"split": "train"}, 413, "1000"),
     ],
 )
@@ -66,6 +67,12 @@ def test_a_bad_request_says_what_would_be_valid(http, route, body, status, word)
     reply = http.post(f"{API}/{route}", json=body)
     assert reply.status_code == status
     assert word in reply.text and len(reply.text) < 300
+
+
+@pytest.mark.parametrize("index", [-1, 0])
+def test_an_unknown_split_is_refused_in_process(index):
+    with pytest.raises(ValueError, match="Valid splits"):
+        DataCleaningEnvironment().get_task("nope", index)
 
 
 def scores(rubric):

@@ -8,12 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from data_cleaning_env import ENV_NAME, splits
 from data_cleaning_env.errors import BadRequest, Refusal, explain
 from data_cleaning_env.server.calls import Call, Reply, Route
+from data_cleaning_env.tasks.request import Split
 
 
 class SplitRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    split: str = Field(examples=list(splits.SIZES))
+    split: Split
 
 
 class TaskRequest(SplitRequest):
@@ -75,11 +76,12 @@ async def get_task_range(call: Call) -> Reply:
 
 
 _DOCS = {"tags": ["Task API"]}
+_TASK_DOCS = {**_DOCS, "responses": {"400": {"description": "The index is outside the split."}}}
 ROUTES = (
     Route("GET", "/list_environments", list_environments, openapi=_DOCS),
     Route("GET", f"/{ENV_NAME}/splits", list_splits, openapi=_DOCS),
     Route("POST", f"/{ENV_NAME}/tasks", list_tasks, SplitRequest, openapi=_DOCS),
     Route("POST", f"/{ENV_NAME}/num_tasks", num_tasks, SplitRequest, openapi=_DOCS),
-    Route("POST", f"/{ENV_NAME}/task", get_task, TaskRequest, openapi=_DOCS),
+    Route("POST", f"/{ENV_NAME}/task", get_task, TaskRequest, openapi=_TASK_DOCS),
     Route("POST", f"/{ENV_NAME}/task_range", get_task_range, RangeRequest, openapi=_DOCS),
 )

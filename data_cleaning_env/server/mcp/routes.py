@@ -167,5 +167,12 @@ async def end_mcp_session(call: Call) -> Reply:
     return Reply(b"{}")
 
 
-_DOCS = {"tags": ["MCP"]}
+_STATUSES = {
+    "202": "A notification was taken.",
+    "400": "The message cannot be read, or names no session.",
+    "403": "A page of another site sent the request.",
+    "404": "The session is gone.",
+    "503": "The server is full. See Retry-After.",
+}
+_DOCS = {"tags": ["MCP"], "responses": {status: {"description": text} for status, text in _STATUSES.items()}}
 ROUTES = (Route("POST", "/mcp", mcp, openapi=_DOCS), Route("DELETE", "/mcp", end_mcp_session, openapi=_DOCS))
