@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from data_cleaning_env.errors import listing
+from data_cleaning_env.errors import counted, listing
 from data_cleaning_env.table import Table
 from data_cleaning_env.table.changes import changed_cells, removed_rows
 from data_cleaning_env.table.display import shown
@@ -13,10 +13,6 @@ from data_cleaning_env.table.writing import count_formulas
 _EXAMPLES = 3
 _EXAMPLES_AMONG = 200
 _WIDTH = 32
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def cell(text: str) -> str:

@@ -10,8 +10,8 @@ from data_cleaning_env.agents.loop import local_turns
 from data_cleaning_env.agents.rules import Doubt, RuleAgent
 from data_cleaning_env.cleaning import files
 from data_cleaning_env.cleaning.play import REMOVE_REPEATS, start_episode
-from data_cleaning_env.cleaning.summary import cell, counted, describe_changes, describe_reading, describe_writing
-from data_cleaning_env.errors import BadRequest
+from data_cleaning_env.cleaning.summary import cell, describe_changes, describe_reading, describe_writing
+from data_cleaning_env.errors import BadRequest, counted
 from data_cleaning_env.recipes import Recipe, apply_step, make_recipe
 from data_cleaning_env.table.atomic import drafted
 

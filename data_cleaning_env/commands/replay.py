@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from data_cleaning_env.cleaning import files
-from data_cleaning_env.cleaning.summary import counted, describe_changes, describe_reading, describe_writing
-from data_cleaning_env.errors import listing
+from data_cleaning_env.cleaning.summary import describe_changes, describe_reading, describe_writing
+from data_cleaning_env.errors import counted, listing
 from data_cleaning_env.recipes import Recipe
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.reading import Document
