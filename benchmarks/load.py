@@ -20,7 +20,7 @@ THINK_SECONDS = 0.02
 
 
 async def _open_episodes(server: Server) -> None:
-    """Each has a seed of its own and is eight steps in, with a version of every column kept for undo."""
+    """Each has a seed of its own and is eight steps in: two looks, a removal of rows and five rewritten columns."""
     for _ in range(EPISODES):
         async with http(server.url) as send:
             first = await send("reset", {"task": "repair_medium", "seed": secrets.randbits(48)})

@@ -14,6 +14,7 @@ METADATA = {
     "description": "An agent cleans a dirty table step by step and is graded.",
     "version": __version__,
 }
+_SHARED = ("where", "rows")
 
 
 def _signature(name: str) -> str:
@@ -23,13 +24,26 @@ def _signature(name: str) -> str:
     return f"{name}({listed}): {OPERATIONS[name].description}"
 
 
+def _compact(schema: Any) -> Any:
+    """A schema without the titles and null defaults that only repeat its names."""
+    if isinstance(schema, dict):
+        return {key: _compact(part) for key, part in schema.items() if key != "title" and part is not None}
+    return list(map(_compact, schema)) if isinstance(schema, list) else schema
+
+
 def action_schema(names: Iterable[str]) -> dict[str, Any]:
     """The action's schema. `$defs` has each operation's parameters, of which `column` may stand outside `params`."""
     schema, names = ActionFields.model_json_schema(), list(names)
     definitions: dict[str, Any] = {}
     for name in names:
-        definitions[name] = dict(OPERATIONS[name].schema)
-        definitions.update(definitions[name].pop("$defs", {}))
+        own = OPERATIONS[name].schema
+        fields = {field: _compact(part) for field, part in own.get("properties", {}).items()}
+        # Some trainers show a model this schema on every turn, so what many operations share is written once.
+        for shared in filter(fields.__contains__, _SHARED):
+            definitions[shared], fields[shared] = fields[shared], {"$ref": f"#/$defs/{shared}"}
+        required = {"required": own["required"]} if "required" in own else {}
+        definitions[name] = {"type": "object", "properties": fields, **required, "additionalProperties": False}
+        definitions |= _compact(own.get("$defs", {}))
     schema["properties"]["action_type"]["enum"] = names
     schema["description"] = "\n".join([schema["description"], *map(_signature, names)])
     schema["examples"] = [example for example in schema["examples"] if example["action_type"] in names]

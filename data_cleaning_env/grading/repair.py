@@ -7,6 +7,7 @@ from data_cleaning_env.grading.issues import NO_EXPECTATIONS, IssueRecord
 from data_cleaning_env.grading.quality import measure
 from data_cleaning_env.grading.referee import Grade, Referee
 from data_cleaning_env.grading.truth import Faults, Truth
+from data_cleaning_env.lazy import lazy
 from data_cleaning_env.table import Table
 
 Detector = Callable[[Table], Sequence[IssueRecord]]
@@ -46,11 +47,25 @@ class TruthReferee(QualityReferee):
 
     hides_truth = True
 
-    def __init__(self, truth: Truth, *, dense: bool = False, detector: Detector | None = None) -> None:
-        self.truth = truth
-        self.weight = truth.dirty.weight  # measuring the clean table itself would add to it
+    def __init__(
+        self,
+        truth: Truth,
+        *,
+        dense: bool = False,
+        detector: Detector | None = None,
+        remake: Callable[[], Truth] | None = None,
+    ) -> None:
+        """Given `remake`, which gives the same truth again, an open episode does not hold it until it is graded."""
+        self._remake = remake if remake and not dense else lambda: truth
+        # Measuring the clean table itself would add to it.
+        self.weight = 0 if self._remake is remake else truth.dirty.weight
         self._compared: tuple[Table, Faults] | None = None
         super().__init__(truth.dirty, dense=dense, detector=detector)
+
+    @lazy
+    def truth(self) -> Truth:
+        self.weight = self.weight or self.table.weight
+        return self._remake()
 
     @property
     def faults(self) -> Faults:

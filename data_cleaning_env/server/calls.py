@@ -5,22 +5,23 @@ import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 import orjson
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from starlette.datastructures import QueryParams
 from starlette.requests import cookie_parser
 from starlette.types import Receive, Scope, Send
 
-from data_cleaning_env.errors import BadRequest, Refusal, ServerFull
+from data_cleaning_env.errors import BadRequest, Refusal, ServerFull, explain
 from data_cleaning_env.server.service import Service
 from data_cleaning_env.server.sessions import Session, new_id
 from data_cleaning_env.table.table import check_limit
 
 COOKIE = "data_cleaning_session"
 RETRY_SECONDS = 5
+M = TypeVar("M", bound=BaseModel)
 Headers = Sequence[tuple[bytes, bytes]]
 _SESSION_ID = re.compile(r"[!-~]{16,128}").fullmatch
 _UPLOADS_AT_ONCE = 4
@@ -78,6 +79,12 @@ class Call:
 
     async def json(self) -> dict[str, Any]:
         return await self.service.parse(self.body) if self.body else {}
+
+    async def read(self, model: type[M]) -> M:
+        try:
+            return model.model_validate(await self.json())
+        except ValidationError as error:
+            raise BadRequest(explain(error, model)) from None
 
 
 Handler = Callable[[Call], Awaitable[Reply]]

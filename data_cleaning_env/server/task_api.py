@@ -1,12 +1,12 @@
 """OpenEnv's Task API."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from data_cleaning_env import ENV_NAME, splits
-from data_cleaning_env.errors import BadRequest, Refusal, explain
+from data_cleaning_env.errors import Refusal
 from data_cleaning_env.server.calls import Call, Reply, Route
 from data_cleaning_env.tasks.request import Split
 
@@ -26,16 +26,6 @@ class RangeRequest(SplitRequest):
     stop: int | None = Field(None, examples=[3])
 
 
-R = TypeVar("R", bound=SplitRequest)
-
-
-async def _read(call: Call, model: type[R]) -> R:
-    try:
-        return model.model_validate(await call.json())
-    except ValidationError as error:
-        raise BadRequest(explain(error, model)) from None
-
-
 def _json(value: Any) -> Reply:
     return Reply(orjson.dumps(value))
 
@@ -52,17 +42,17 @@ async def list_splits(call: Call) -> Reply:
 
 async def list_tasks(call: Call) -> Reply:
     """The first thousand tasks of a split. Each is the body of the /reset that starts it."""
-    return _json({"tasks": splits.list_tasks((await _read(call, SplitRequest)).split), "env_name": ENV_NAME})
+    return _json({"tasks": splits.list_tasks((await call.read(SplitRequest)).split), "env_name": ENV_NAME})
 
 
 async def num_tasks(call: Call) -> Reply:
     """The size of a split."""
-    return _json({"num_tasks": splits.num_tasks((await _read(call, SplitRequest)).split)})
+    return _json({"num_tasks": splits.num_tasks((await call.read(SplitRequest)).split)})
 
 
 async def get_task(call: Call) -> Reply:
     """One task. An index outside the split is a 400."""
-    request = await _read(call, TaskRequest)
+    request = await call.read(TaskRequest)
     try:
         return _json({"task": splits.get_task(request.split, request.index)})
     except IndexError as error:
@@ -71,7 +61,7 @@ async def get_task(call: Call) -> Reply:
 
 async def get_task_range(call: Call) -> Reply:
     """Up to a thousand tasks, between the bounds of a Python slice."""
-    request = await _read(call, RangeRequest)
+    request = await call.read(RangeRequest)
     return _json({"tasks": splits.get_task_range(request.split, request.start, request.stop)})
 
 
