@@ -144,6 +144,17 @@ def test_the_first_offer_for_each_issue_solves_a_classic_task(http, task):
     assert seen["result"]["score"] >= 0.9
 
 
+def test_the_first_offer_suits_what_a_column_looks_like(http):
+    text = "code,day,pay,city\n007,31/01/2024,$5,Rome\n012,2024-02-01,6,rome\n120,13/02/2024,7,Rome\n"
+    columns = call(http, "upload?name=a.csv", text.encode())["columns"]
+    assert [column["kind"] for column in columns] == ["text", "date", "number", "text"]
+    for column in columns:
+        first = call(http, "inspect", {"column": column["name"]})["offers"][0]
+        call(http, "step", action(first["operation"], **first["params"]))
+    cleaned = text.replace("2024-02-01", "01/02/2024").replace("$", "").replace("rome", "Rome")
+    assert download(http, "csv").decode() == cleaned
+
+
 def test_every_parameter_has_a_field():
     assert {name: {field["name"] for field in form["fields"]} for name, form in forms().items()} == {
         name: set(operation.params.model_fields) for name, operation in OPERATIONS.items()

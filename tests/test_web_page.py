@@ -115,6 +115,8 @@ def test_a_classic_task_is_played_to_its_score(visit):
 def test_the_agent_is_watched_paused_and_its_trajectory_opened(visit):
     page = visit()
     start(page, "repair_medium", seed=3, rows=40)
+    page.locator("#brief .rule .link").first.click()
+    expect(page.locator("#inspector .asked")).to_contain_text("Brief: ")
     page.clock.install()
     button(page, "Watch the rule agent").click()
     expect(page.locator(".history li").first).to_be_visible()
@@ -199,6 +201,11 @@ def test_every_operation_has_a_form_and_bad_input_loses_nothing(visit, faults):
     for name in names:
         more.select_option(name)
         assert page.locator("form").get_attribute("aria-label") == name.replace("_", " ").capitalize()
+    more.select_option("map_by_key")
+    page.get_by_label("Key", exact=True).select_option("city")
+    for label, text in {"Mapping from": "Denver", "Mapping to from": "P0", "Mapping to to": "Pia"}.items():
+        page.get_by_label(label, exact=True).fill(text)
+    expect(page.locator(".outlook")).to_have_text("This would change 1 cell.row 1P0→Pia")
     page.set_input_files("#file-input", {"name": "bad.xlsx", "mimeType": "a/b", "buffer": b"PK\x03\x04"})
     expect(page.get_by_role("alert")).to_contain_text("bad.xlsx could not be opened")
     expect(page.locator("#choose-task b")).to_have_text("mine.csv")

@@ -12,6 +12,7 @@ from data_cleaning_env.table.patterns import shapes
 BARS, FACET_VALUES, FACET_PATTERNS = 14, 100, 12
 _SAMPLE = 200
 _DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|[A-Za-z]{3,9}\.? \d{1,2}, \d{4}|\d{1,2} [A-Za-z]{3,9} \d{4}").match
+_PADDED = re.compile(r"0\d+").fullmatch
 _NUMBER = re.compile(r"[-+(]?[$€£¥₹]? ?-?\d[\d,. ]*\)? ?(?:[%$€£]|[A-Za-z]{1,5})?").fullmatch
 
 
@@ -24,6 +25,9 @@ def looks_like(column: Column) -> Literal["date", "number", "text"]:
     values = [text.strip()[:40] for text in sample(column)]
     if 2 * sum(1 for text in values if _DATE(text)) > len(values):
         return "date"
+    # Codes such as 00123 would lose their zeros as numbers.
+    if 4 * sum(1 for text in values if _PADDED(text)) > len(values):
+        return "text"
     return "number" if 2 * sum(1 for text in values if _NUMBER(text)) > len(values) else "text"
 
 

@@ -8,7 +8,9 @@ from data_cleaning_env.operations import OPERATIONS
 
 Schema = Mapping[str, Any]
 # The schema calls these strings. The page can offer the table's columns for them.
-_COLUMN_WIDGETS = dict.fromkeys(("column", "columns", "other", "keys", "into"), "column") | {"operands": "operand"}
+_COLUMN_WIDGETS = dict.fromkeys(("column", "columns", "other", "key", "keys", "into"), "column") | {
+    "operands": "operand"
+}
 _ROW_FILTERS = ("where", "rows")
 
 
@@ -20,12 +22,10 @@ def _widget(name: str, schema: Schema, definitions: Schema) -> dict[str, Any]:
         return {"widget": "choice", "options": schema["enum"]}
     if kind == "array":
         return {"widget": "list", "item": _widget(name, schema["items"], definitions)}
+    if kind == "object" and "properties" in schema:
+        return {"widget": "group", "fields": _fields(schema, definitions)}
     if kind == "object":
-        return (
-            {"widget": "group", "fields": _fields(schema, definitions)}
-            if "properties" in schema
-            else {"widget": "pairs"}
-        )
+        return {"widget": "pairs", "item": _widget("", schema["additionalProperties"], definitions)}
     if kind in ("integer", "number"):
         bounds = {"min": schema.get("minimum"), "max": schema.get("maximum")}
         return {"widget": "number", "step": 1 if kind == "integer" else "any", **bounds}

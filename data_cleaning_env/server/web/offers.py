@@ -1,9 +1,11 @@
 """The operations that fit a cell, a column or the whole table, each with a first guess at its parameters."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from data_cleaning_env.episode import Episode
+from data_cleaning_env.errors import InvalidAction
 from data_cleaning_env.grading.issues import IssueRecord
 from data_cleaning_env.operations import OPERATIONS
 from data_cleaning_env.operations.look import profile
@@ -11,7 +13,7 @@ from data_cleaning_env.operations.selection import OneColumn
 from data_cleaning_env.server.web.columns import looks_like, sample
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.dates import ISO, date_format
-from data_cleaning_env.table.patterns import clusters
+from data_cleaning_env.table.patterns import clusters, fingerprint
 
 Guesses = dict[str, dict[str, Any]]
 _DATE_FORMATS = (
@@ -19,12 +21,13 @@ _DATE_FORMATS = (
     *("%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %d %Y", "%d/%m/%y", "%m/%d/%y", "%Y%m%d"),
 )
 _MERGED_SPELLINGS = 30
+_MEANS_BLANK = re.compile(r"[-?]+|#?n/a|null|unknown|missing", re.IGNORECASE).fullmatch
 # For each type of issue, the operations that may resolve it, the likeliest first.
 _REMEDIES = {
     "missing": (
         "fill_from_key",
-        "derive",
         "map_values",
+        "derive",
         "fill_missing",
         "fill_quantity_mean",
         "impute_mean",
@@ -49,8 +52,23 @@ def _date_formats(column: Column) -> list[str]:
     return chosen
 
 
+def _spellings(column: Column) -> list[tuple[str, str]]:
+    """Odd spellings, each with the usual one. A near match that is common, or has other digits, is another value."""
+    return [
+        (text, usual.strip())
+        for (usual, most), *others in column.memo(clusters)
+        for text, times in others
+        if fingerprint(text) == fingerprint(usual) or (3 * times <= most and _digits(text) == _digits(usual))
+    ]
+
+
+def _digits(text: str) -> list[str]:
+    return list(filter(str.isdigit, text))
+
+
 def _open_ended(table: Table, column: Column) -> Guesses:
     kind, found = column.memo(looks_like), Guesses()
+    mapping = dict.fromkeys(filter(_MEANS_BLANK, column.present), "")
     if kind == "date":
         formats = _date_formats(column)
         found["parse_dates"] = {"formats": formats, "output": formats[0]} if formats else {}
@@ -58,11 +76,11 @@ def _open_ended(table: Table, column: Column) -> Guesses:
         places = [len(text.partition(".")[2]) for text in sample(column) if text in column.numbers] or [0]
         found |= {"parse_numbers": {"decimals": min(12, max(places, key=places.count))}, "rescale": {}, "derive": {}}
     else:
-        spellings = [(text, group[0][0]) for group in column.memo(clusters) for text, _ in group[1:]]
-        if spellings:
-            found["map_values"] = {"mapping": dict(spellings[:_MERGED_SPELLINGS])}
-        found["format_text"] = {}
-    found |= {"map_values": found.get("map_values", {}), "replace": {}}
+        if mapping := dict(_spellings(column)[:_MERGED_SPELLINGS]) | mapping:
+            found["map_values"] = {}
+        capitals = 4 * sum(map(str.isupper, sample(column))) > 3 * len(sample(column))
+        found["format_text"] = {"case": "upper"} if capitals else {}
+    found |= {"map_values": {"mapping": mapping} if mapping else {}, "replace": {}}
     if keys := [entry["key"] for entry in profile(table, OneColumn(column=column.name)).data["dependencies"]]:
         # A key with few values explains a column better than one that nearly names the row.
         best = min(keys, key=lambda key: len(table[key].distinct))
@@ -93,9 +111,18 @@ def _for_table(episode: Episode) -> Guesses:
     return {**found, "merge_duplicates": {}, "delete_rows": {}}
 
 
+def _is_complete(name: str, params: Mapping[str, Any]) -> bool:
+    try:
+        OPERATIONS[name].parse(None, params)
+    except InvalidAction:
+        return False
+    return True
+
+
 def _offer(name: str, column: str | None, params: Mapping[str, Any], fits: bool) -> dict[str, Any]:
     takes_column = "column" in OPERATIONS[name].params.model_fields and name != "create_feature"
-    return {"operation": name, "params": {"column": column, **params} if takes_column else params, "fits": fits}
+    params = {"column": column, **params} if takes_column else params
+    return {"operation": name, "params": params, "fits": fits, "ready": _is_complete(name, params)}
 
 
 def offers(episode: Episode, column: Column | None, cell: tuple[int, str] | None = None) -> list[dict[str, Any]]:

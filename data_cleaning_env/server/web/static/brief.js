@@ -12,25 +12,26 @@ function link(episode, name, wanted) {
   };
 }
 
-const ruleStart = (name) => `- ${name}: `;
+const ruleStart = (name) => `- \`${name}\`: `;
 
 /** What the brief says of one column. */
-export const ruleFor = ({ brief }, name) =>
-  brief
-    .split("\n")
-    .find((line) => line.startsWith(ruleStart(name)))
-    ?.slice(ruleStart(name).length);
+export function ruleFor({ brief }, name) {
+  const line = brief.split("\n").find((other) => other.startsWith(ruleStart(name)));
+  return line?.slice(ruleStart(name).length).replaceAll("`", "");
+}
 
+/** The brief puts names in backticks. A column's name becomes a link to it. */
 function instructions(episode) {
+  const quoted = (name) =>
+    episode.columns.some((column) => column.name === name)
+      ? h("button.link", link(episode, name), name)
+      : h("code", {}, name);
   return episode.brief.split("\n").map((line) => {
-    const column = episode.columns.find(({ name }) => line.startsWith(ruleStart(name)));
-    if (!column) return h("p", {}, line);
+    const parts = line.replace(/^- /, "").split(/`([^`]+)`/);
     return h(
-      "p.rule",
+      line.startsWith("- ") ? "p.rule" : "p",
       {},
-      h("button.link", link(episode, column.name), column.name),
-      ": ",
-      ruleFor(episode, column.name),
+      parts.map((part, at) => (at % 2 ? quoted(part) : part)),
     );
   });
 }
@@ -61,8 +62,8 @@ export function doubts(episode) {
     h(
       "li",
       {},
-      column && h("button.link", link(episode, column), column),
-      ` ${sentence(reason)} (${whole(count)})`,
+      column && [h("button.link", link(episode, column), column), ": "],
+      `${column ? reason : sentence(reason)} (${whole(count)})`,
       h(
         "small",
         {},

@@ -16,6 +16,9 @@ function labelled(field, input) {
 
 const fault = (title, text) => h("p.fault", {}, icon("alert"), h("span", {}, h("b", {}, title), " ", text));
 
+// A double click should not spend two steps.
+const ignoreRepeat = (event) => event.detail > 1 && event.preventDefault();
+
 function forecast({ cells, rows, idle }) {
   const effects = [cells && `change ${counted(cells, "cell")}`, rows && `remove ${counted(rows, "row")}`].filter(
     Boolean,
@@ -23,7 +26,7 @@ function forecast({ cells, rows, idle }) {
   return `This would ${effects.join(" and ") || (idle ? "change nothing" : "add or retype a column")}.`;
 }
 
-export function operationForm({ operation, params }, { columns, previews }) {
+export function operationForm({ operation, params, ready }, { columns, previews }) {
   const { description, fields, kind } = state.catalog.forms[operation];
   const names = columns.map((column) => column.name);
   const inputs = new Map(fields.map((field) => [field, widget(field, params[field.name], { columns: names })]));
@@ -82,12 +85,18 @@ export function operationForm({ operation, params }, { columns, previews }) {
       names.map((name) => h("option", { value: name })),
     ),
     outlook,
-    h("button.primary", { type: "submit", "data-key": "apply" }, "Apply", h("span.cost", {}, "1 step")),
+    h(
+      "button.primary",
+      { type: "submit", "data-key": "apply", onclick: ignoreRepeat },
+      "Apply",
+      h("span.cost", {}, "1 step"),
+    ),
   );
 
   function followFilter() {
     filterNote.hidden = !(takesFilter && state.view.where.length);
-    queueMicrotask(preview);
+    // An empty form shows no fault before anything has been typed.
+    if (ready || asked) queueMicrotask(preview);
   }
 
   followFilter();

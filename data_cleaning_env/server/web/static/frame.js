@@ -22,8 +22,9 @@ byId("theme").addEventListener("click", () => {
 });
 
 byId("hide-intro").addEventListener("click", () => (byId("intro").hidden = true));
-follow(["episode"], ({ episode }) => {
-  if (episode.result || episode.file || episode.record) byId("intro").hidden = true;
+follow(["episode"], ({ episode }, before) => {
+  const resumed = !before.episode && episode.history.length;
+  if (resumed || episode.result || episode.file || episode.record) byId("intro").hidden = true;
 });
 
 for (const [at, tab] of TABS.entries()) {

@@ -115,6 +115,13 @@ function drawValues() {
   fill(facetPart, found.facet && drawFacet(state.selection.column, found.facet, tab, chooseTab));
 }
 
+/** The first wanted operation that fits, and preferably one that needs no more typing. */
+function likeliest(wanted) {
+  const fitting = found.offers.filter((offer) => offer.fits);
+  const matching = wanted.flatMap((name) => fitting.filter((offer) => offer.operation === name));
+  return (matching.find((offer) => offer.ready) ?? matching[0] ?? fitting[0])?.operation;
+}
+
 async function load() {
   const mine = ++asked;
   const { column, row } = state.selection;
@@ -143,11 +150,10 @@ follow(["selection", "episode"], async ({ selection, episode }, before) => {
   drawHeading();
   // Until the answer comes, the form is still that of the last selection.
   formPart.inert = offerPart.inert = facetPart.inert = isNew;
+  const wasPickedByHand = !isNew && found?.offers.some((offer) => offer.operation === operation && !offer.fits);
   if (!(await load())) return;
   formPart.inert = offerPart.inert = facetPart.inert = false;
-  const fitting = found.offers.filter((offer) => offer.fits).map((offer) => offer.operation);
-  const wanted = isNew ? (selection.wanted ?? []) : [operation];
-  operation = wanted.find((name) => fitting.includes(name)) ?? fitting[0];
+  if (!wasPickedByHand) operation = likeliest(isNew ? (selection.wanted ?? []) : [operation]);
   drawCell(found);
   drawOffers();
   drawValues();

@@ -3,6 +3,8 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { words } from "./text.js";
 
+const MARKS = { __proto__: null, ".": "point (1.5)", ",": "comma (1,5)" };
+
 const edited = (node) => node.dispatchEvent(new Event("input", { bubbles: true }));
 
 function text(spec, initial, { label, suggestions }) {
@@ -37,7 +39,7 @@ function choice({ options, required, default: usual, none }, initial, { label })
   const node = h(
     "select",
     { "aria-label": label },
-    values.map((option) => h("option", {}, option ?? none ?? "(none)")),
+    values.map((option) => h("option", {}, MARKS[option] ?? option ?? none ?? "(none)")),
   );
   node.selectedIndex = Math.max(0, values.indexOf(initial));
   return { node, read: () => values[node.selectedIndex] };
@@ -94,13 +96,14 @@ function list(spec, initial, context) {
 
 function pairs(spec, initial, { label }) {
   const pair = (entry) => {
-    const [from, to] = ["from", "to"].map((side, at) =>
-      text({ required: true }, entry?.[at], { label: `${label} ${side}` }),
-    );
-    from.node.placeholder = spec.name === "values" ? "row" : "blank";
+    const from = text({ required: true }, entry?.[0], { label: `${label} from` });
+    const to = widget({ ...spec.item, required: true }, entry?.[1], { label: `${label} to` });
+    const nested = spec.item.widget === "pairs";
+    from.node.placeholder = nested ? "key" : spec.name === "values" ? "row" : "blank";
     to.node.placeholder = "blank";
-    const read = () => (from.read() || to.read() ? [from.read(), to.read()] : undefined);
-    return { node: h("div.pair", {}, from.node, h("span.muted", { "aria-hidden": true }, "→"), to.node), read };
+    const arrow = !nested && h("span.muted", { "aria-hidden": true }, "→");
+    const read = () => (from.read() || Object.keys(to.read()).length ? [from.read(), to.read()] : undefined);
+    return { node: h(nested ? "div.nest" : "div.pair", {}, from.node, arrow, to.node), read };
   };
   const { node, read } = repeated(label, startingEntries(spec, Object.entries(initial ?? {})), pair);
   return { node, read: () => (read().length || spec.required ? Object.fromEntries(read()) : undefined) };
