@@ -4,7 +4,7 @@ from collections import deque
 
 from data_cleaning_env.agents.base import Action, Observation, action
 from data_cleaning_env.agents.rules.budget import fitted
-from data_cleaning_env.agents.rules.draft import Doubt
+from data_cleaning_env.agents.rules.draft import Doubt, Draft
 from data_cleaning_env.agents.rules.listed import resolve_listed_issue
 from data_cleaning_env.agents.rules.plan import plan
 from data_cleaning_env.table import Column, Table
@@ -12,14 +12,22 @@ from data_cleaning_env.table import Column, Table
 __all__ = ["Doubt", "RuleAgent"]
 
 
+def _column(name: str, cells: list[str]) -> Column:
+    # With one object for each distinct value, comparing cells is comparing pointers.
+    first: dict[str, str] = {}
+    return Column(name, tuple(map(first.setdefault, cells, cells)))
+
+
 class RuleAgent:
     """Plays one episode: it reads the table, plans every repair on a copy, plays the plan and submits.
 
-    With `drop_rows` false it removes no row. After play, `doubts` lists what it left alone as doubtful.
+    `drop_rows` lets it remove duplicates, and `drop_junk` totals, notes and repeated headers; the second follows
+    the first unless it is given. After play, `doubts` lists what it left alone as doubtful.
     """
 
-    def __init__(self, drop_rows: bool = True) -> None:
+    def __init__(self, drop_rows: bool = True, drop_junk: bool | None = None) -> None:
         self.drop_rows = drop_rows
+        self.drop_junk = drop_rows if drop_junk is None else drop_junk
         self.doubts: list[Doubt] = []
         self._row_ids: list[int] = []
         self._cells: dict[str, list[str]] = {}
@@ -47,7 +55,8 @@ class RuleAgent:
             cells += page["cells"][name]
 
     def _plan(self, observation: Observation, steps: int) -> list[Action]:
-        table = Table([Column(name, tuple(self._cells.pop(name))) for name in list(self._cells)], self._row_ids)
-        draft = plan(table, observation["metadata"]["valid_operations"], self.drop_rows, observation["instructions"])
+        table = Table([_column(name, self._cells.pop(name)) for name in list(self._cells)], self._row_ids)
+        draft = Draft(table, observation["metadata"]["valid_operations"])
+        plan(draft, observation["instructions"], drop_rows=self.drop_rows, drop_junk=self.drop_junk)
         self.doubts = draft.doubts
         return fitted(table, draft, steps)

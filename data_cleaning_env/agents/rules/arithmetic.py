@@ -6,7 +6,6 @@ from datetime import datetime
 from decimal import Decimal
 
 from data_cleaning_env.agents.base import Action, action
-from data_cleaning_env.agents.rules.dependencies import Dependencies
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.formulas import Formula, Measure, find_formulas
 from data_cleaning_env.agents.rules.stats import Span, fixed_places, sample, share
@@ -20,7 +19,7 @@ _ROUNDING = 2.01
 class Term:
     """One column of a formula: how it writes numbers, and which values are believable in it."""
 
-    def __init__(self, draft: Draft, links: Dependencies, measure: Measure) -> None:
+    def __init__(self, draft: Draft, measure: Measure) -> None:
         self.measure, self.name = measure, measure.column.name
         cells = [text for text in measure.column.memo(sample) if text in measure.numbers]
         self.bulk = Span.of(map(measure.numbers.__getitem__, cells))
@@ -28,7 +27,7 @@ class Term:
         self.is_closed = share(lambda text: measure.column.counts[text] >= 5, cells) >= 0.9
         self.padding = fixed_places(cells)
         self.pointed = share(lambda text: "." in text, cells) == 1
-        self.keys = links.keys_of(draft.table, self.name, 0.85)
+        self.keys = draft.links.keys_of(draft.table, self.name, 0.85)
 
     def text(self, number: float) -> str | None:
         if form := self.measure.date_form:
@@ -116,8 +115,8 @@ def _derivation(formula: Formula, term: Term, k: int, where: list[dict[str, str]
     return [action("derive", None, operator=operator, operands=operands, where=where, **places)] if operator else []
 
 
-def _enforce(draft: Draft, links: Dependencies, formula: Formula, others: list[Formula], report: bool) -> None:
-    terms = [Term(draft, links, measure) for measure in formula.terms]
+def _enforce(draft: Draft, formula: Formula, others: list[Formula], report: bool) -> None:
+    terms = [Term(draft, measure) for measure in formula.terms]
     columns = [measure.column for measure in formula.terms]
     repairs: list[dict[int, str]] = [{} for _ in terms]
     broken, messy = [], draft.is_messy
@@ -144,8 +143,8 @@ def _enforce(draft: Draft, links: Dependencies, formula: Formula, others: list[F
         draft.doubt_rows(terms[0].name, f"does not follow from {operands}, as it does in other rows", broken)
 
 
-def fix_arithmetic(draft: Draft, links: Dependencies, report: bool = False) -> None:
+def fix_arithmetic(draft: Draft, report: bool = False) -> None:
     formulas = find_formulas(draft.table)
     for at in range(len(formulas)):
         formulas = [formula.on(draft.table) for formula in formulas]
-        _enforce(draft, links, formulas[at], formulas[:at] + formulas[at + 1 :], report)
+        _enforce(draft, formulas[at], formulas[:at] + formulas[at + 1 :], report)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import compress
 
 from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
@@ -27,12 +28,12 @@ def _usual_style(column: Column) -> tuple[str, float]:
 
 def _twins(column: Column) -> dict[str, str]:
     """Each value that differs only in case from a better spelling, with that spelling."""
-    lowered = column.memo(joined).lower().split("\n")[1:-1]
+    lowered = list(map(str.lower, column.distinct)) if column.memo(_usual_style)[0] else []
     if len(set(lowered)) == len(lowered) or _is_case_sensitive(column):
         return {}
-    groups: dict[str, list[str]] = {}
-    for text in column.distinct:
-        groups.setdefault(text.lower(), []).append(text)
+    groups: dict[str, list[str]] = {low: [] for low, times in Counter(lowered).items() if times > 1}
+    for text in compress(column.distinct, map(groups.__contains__, lowered)):
+        groups[text.lower()].append(text)
     counts, (usual, _) = column.counts, column.memo(_usual_style)
     mapping: dict[str, str] = {}
     for group in groups.values():
@@ -81,7 +82,10 @@ def _strays(column: Column) -> list[str]:
     text = column.memo(joined)
     if held < 0.6 or (usual in _RECASE and _RECASE[usual](text) == text) or _is_case_sensitive(column):
         return []
-    odd = [text for text in column.distinct if _style(text) not in (usual, "")]
+    if usual == "mixed":
+        odd = [*filter(str.isupper, column.distinct), *filter(str.islower, column.distinct)]
+    else:
+        odd = [text for text in column.distinct if _RECASE[usual](text) != text]
     return [text for text in odd if column.counts[text] <= max(2, 0.01 * len(column.values))]
 
 
@@ -94,7 +98,8 @@ def unify_case(draft: Draft) -> None:
     sloppy = slips >= 2 and slipped >= 0.02 * len(draft.table)
     for column in draft.table.columns:
         mapping, (usual, held) = twins[column.name], column.memo(_usual_style)
-        strays = [text for text in _strays(column) if text not in mapping and text not in mapping.values()]
+        paired = {*mapping, *mapping.values()}
+        strays = [text for text in _strays(column) if text not in paired]
         if usual == "mixed":
             # A short word in capitals is an acronym.
             shouting = [text for text in strays if text.isupper() and (len(text) > 4 or (sloppy and mapping))]

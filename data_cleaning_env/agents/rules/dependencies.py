@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from itertools import compress
+from operator import itemgetter, ne
 
-from data_cleaning_env.agents.rules.draft import holding
-from data_cleaning_env.agents.rules.stats import spread
+from data_cleaning_env.agents.rules.stats import holding, spread
 from data_cleaning_env.lazy import lazy
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.table import pick
@@ -39,20 +39,49 @@ class Dependency:
         return self.repeats * (held * math.log(held / chance) + broken)
 
     @lazy
-    def groups(self) -> dict[str, dict[str, int]]:
-        """For each key, how often each value comes with it, most often first. Blanks are left out."""
-        found: dict[str, dict[str, int]] = {}
-        for (key, value), times in Counter(zip(self.key.values, self.column.values, strict=True)).most_common():
-            if key and value:
-                found.setdefault(key, {})[value] = times
-        return found
+    def _tally(self) -> tuple[dict[str, str], Counter[str], dict[str, dict[str, int]]]:
+        """Each key's last value and its number of filled cells, and the count of each value where they differ."""
+        keys, values = self.key.values, self.column.values
+        if "" in self.column.counts:
+            keys, values = tuple(compress(keys, values)), tuple(filter(None, values))
+        last = dict(zip(keys, values, strict=True))
+        sizes = self.key.counts if keys is self.key.values else Counter(keys)
+        split: dict[str, dict[str, int]] = {}
+        odd = compress(zip(keys, values, strict=True), map(ne, map(last.__getitem__, keys), values))
+        for (key, value), times in Counter(odd).items():
+            split.setdefault(key, {})[value] = times
+        for key, group in split.items():
+            group[last[key]] = sizes[key] - sum(group.values())
+            split[key] = dict(sorted(group.items(), key=itemgetter(1), reverse=True))
+        last.pop("", None)
+        split.pop("", None)
+        return last, sizes, split
+
+    @property
+    def split(self) -> dict[str, dict[str, int]]:
+        """The groups of the keys that come with more than one value."""
+        return self._tally[2]
+
+    @property
+    def all_repeats(self) -> int:
+        """`repeats`, over the whole table rather than a sample."""
+        last, sizes, _ = self._tally
+        return sizes.total() - sizes[""] - len(last)
+
+    def group(self, key: str) -> dict[str, int]:
+        """How often each value comes with the key, most often first. Blanks are left out."""
+        last, sizes, split = self._tally
+        return split.get(key) or ({last[key]: sizes[key]} if key in last else {})
 
     def agrees(self, at: int) -> bool | None:
         """Whether the row sides with the other rows of its key, if they say anything."""
-        value, group = self.column.values[at], self.groups.get(self.key.values[at])
-        if not value or not group or (len(group) == 1 and group[value] == 1):
+        value, key = self.column.values[at], self.key.values[at]
+        if not (value and key):
             return None
-        return group[value] > 1 and group[value] == next(iter(group.values()))
+        _, sizes, split = self._tally
+        if group := split.get(key):
+            return 1 < group[value] == next(iter(group.values()))
+        return sizes[key] > 1 or None
 
 
 def _repeating_rows(key: Column) -> tuple[list[int], tuple[str, ...]]:

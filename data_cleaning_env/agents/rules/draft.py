@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, count
 from typing import Any
 
 import orjson
 
 from data_cleaning_env.agents.base import Action, action
+from data_cleaning_env.agents.rules.dependencies import Dependencies
+from data_cleaning_env.agents.rules.stats import SAMPLE, holding, spread
 from data_cleaning_env.errors import InvalidAction, TooLarge
 from data_cleaning_env.operations import OPERATIONS
 from data_cleaning_env.operations.registry import WHOLE_TABLE
@@ -32,11 +33,6 @@ class Doubt:
     examples: tuple[str, ...]
 
 
-def holding(column: Column, values: Collection[str]) -> list[int]:
-    """The positions of the cells that hold one of the values."""
-    return list(compress(count(), map(set(values).__contains__, column.values))) if values else []
-
-
 def among(values: Iterable[str], column: str | None = None) -> list[dict[str, Any]]:
     """A `where` that chooses the rows with these values."""
     return [{**({"column": column} if column else {}), "test": "equals", "value": list(values)}]
@@ -58,6 +54,7 @@ class Draft:
     def __init__(self, table: Table, allowed: Collection[str]) -> None:
         self.table = table
         self.allowed = allowed
+        self.links = Dependencies()
         self.actions: list[Action] = []
         self.doubts: list[Doubt] = []
         self._suspects: dict[tuple[str, str], list[str]] = {}
@@ -81,16 +78,20 @@ class Draft:
         fields = params if column is None else {**params, "column": column}
         try:
             after = operation.run(self.table, operation.parse(None, fields))
-            return after.within(self.table.limits) if isinstance(after, Table) else self.table
         except (InvalidAction, TooLarge):
             return self.table
+        return after if isinstance(after, Table) else self.table
 
     def _keep(self, after: Table, name: str, column: str | None, params: dict[str, Any]) -> None:
+        try:
+            after.within(after.limits)
+        except TooLarge:
+            return
         if column is not None:
             old = self.table[column].values
             changed = pick(old, list(differing(old, after[column].values)))
             self._mended_cells += len(changed)
-            self._mended_values.update(changed)
+            self._mended_values.update(changed[:SAMPLE])
         move = action(name, column, **params)
         if column is not None and column in WHOLE_TABLE:
             move["params"]["column"] = column
@@ -116,7 +117,13 @@ class Draft:
         """Replace whole values. The first of `ways` that does exactly that is preferred, as it suits other files."""
         column = self.table[name]
         changes = {old: new for old, new in mapping.items() if old != new and old in column.counts}
-        if changes and not (ways and self._reach(column.mapped(changes), ways)):
+        if not changes:
+            return
+        if ways and len(column.distinct) > SAMPLE:
+            # Most ways that fail do so on a few values already.
+            few = Column(name, (*spread(column.distinct), *spread(list(changes))))
+            ways = tuple(way for way in ways if Draft(Table([few]), self.allowed)._reach(few.mapped(changes), [way]))
+        if not (ways and self._reach(column.mapped(changes), ways)):
             self.do("map_values", name, mapping=changes)
 
     def write(self, name: str, cells: Mapping[int, str], *ways: Action, keys: Sequence[str] = ()) -> None:

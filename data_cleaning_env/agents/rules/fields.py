@@ -5,8 +5,10 @@ from collections import Counter
 from functools import partial
 from itertools import compress
 
-from data_cleaning_env.agents.rules.draft import Draft, among, holding
+from data_cleaning_env.agents.rules.draft import Draft, among
 from data_cleaning_env.agents.rules.stats import (
+    gaps,
+    holding,
     is_plain_numeric,
     outline,
     outlines,
@@ -66,7 +68,7 @@ def _cut(text: str, host: Column, guest: Column) -> tuple[str, str] | None:
 def _merged_values(host: Column, guest: Column, messy: bool) -> dict[str, tuple[str, str]]:
     """The host's values that also hold the guest's missing one, each cut in two."""
     cut = partial(_cut, host=host, guest=guest)
-    beside_gap = Counter(pick(host.values, holding(guest, [""])))
+    beside_gap = Counter(pick(host.values, guest.memo(gaps)))
     # A merged value is never seen beside a filled cell.
     lonely = [text for text, times in beside_gap.items() if text and times == host.counts[text]]
     if not any(map(cut, spread(lonely, 200))):
@@ -117,7 +119,7 @@ def _belongs(column: Column, other: Column, text: str) -> int:
 
 def _misfits(column: Column) -> list[int]:
     """Some rows whose cell is unlike the column's others, or is a word that the column seldom has."""
-    few, sketches = max(2, 0.04 * len(column.values)), column.memo(_sketches)
+    few, sketches = max(2, 0.04 * len(column.values) if len(column.distinct) <= 100 else 0), column.memo(_sketches)
     closed = column.memo(_is_closed)
     return [
         at

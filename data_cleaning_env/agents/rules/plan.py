@@ -1,6 +1,7 @@
 """The order of the repairs: the surest first, since what they find decides how bold the later ones may be."""
 
-from collections.abc import Collection
+from collections.abc import Callable
+from functools import partial
 
 from data_cleaning_env.agents.rules import (
     arithmetic,
@@ -21,60 +22,58 @@ from data_cleaning_env.agents.rules import (
     typos,
     words,
 )
-from data_cleaning_env.agents.rules.dependencies import Dependencies
 from data_cleaning_env.agents.rules.draft import Draft
-from data_cleaning_env.table import Table
 
 
-def plan(table: Table, allowed: Collection[str], drop_rows: bool, brief: str = "") -> Draft:
-    draft, links, names = Draft(table, allowed), Dependencies(), table.names
-    asked = dates.asked_format(brief)
+def _each(draft: Draft, *repairs: Callable[[Draft, str], None]) -> None:
+    for name in draft.table.names:
+        for repair in repairs:
+            repair(draft, name)
+
+
+def _formats(draft: Draft, brief: str) -> None:
+    """Repairs that need only the column itself."""
+    _each(draft, tidying.drop_marks, tidying.undouble_quotes, shapes.drop_stray_letters)
+    _each(draft, quantities.unify_numbers, partial(dates.unify_dates, asked=dates.asked_format(brief)))
+
+
+def _spellings(draft: Draft) -> None:
+    _each(draft, synonyms.unwrap_categories)
+    casing.unify_case(draft)
+    _each(draft, people.unify_name_order, magnitudes.unify_places, typos.fix_typos)
+    if draft.is_messy:
+        _each(draft, shapes.drop_stray_letters, typos.fix_typos)
+    _each(draft, shapes.fix_shapes, synonyms.unify_synonyms)
+
+
+def _relations(draft: Draft, report: bool) -> None:
+    # Keys tend to stand to the left of what they determine, so where two columns clash the right one gives way.
+    for name in reversed(draft.table.names):
+        consensus.follow_keys(draft, name, report)
+    arithmetic.fix_arithmetic(draft, report)
+
+
+def plan(draft: Draft, brief: str, *, drop_rows: bool, drop_junk: bool) -> None:
     tidying.tidy_spacing(draft)
-    rows.drop_junk(draft, drop_rows)
+    rows.drop_junk(draft, drop_junk)
     draft.forget_mess()
     tidying.blank_null_words(draft)
-    sources.reconcile_sources(draft, links)
-    for name in names:
-        tidying.drop_marks(draft, name)
-        tidying.undouble_quotes(draft, name)
-        shapes.drop_stray_letters(draft, name)
+    sources.reconcile_sources(draft)
     fields.unswap(draft)
-    for name in names:
-        quantities.unify_numbers(draft, name)
-        dates.unify_dates(draft, name, asked)
-    fields.unswap(draft)
+    _formats(draft, brief)
     if draft.is_messy:
         tidying.tidy_spacing(draft)
+    moves = len(draft.actions)
+    fields.unswap(draft)
     fields.split_merged(draft)
-    for name in names:
-        synonyms.unwrap_categories(draft, name)
-    casing.unify_case(draft)
-    for name in names:
-        people.unify_name_order(draft, name)
-        magnitudes.unify_places(draft, name)
-    for name in names:
-        typos.fix_typos(draft, links, name)
-    for name in names:
-        if draft.is_messy:
-            shapes.drop_stray_letters(draft, name)
-            typos.fix_typos(draft, links, name)
-        shapes.fix_shapes(draft, name)
-        synonyms.unify_synonyms(draft, name)
-    for name in names:
-        composites.reconcile_composite(draft, name)
-    for name in reversed(names):
-        consensus.follow_keys(draft, links, name)
-    arithmetic.fix_arithmetic(draft, links)
-    for name in names:
-        magnitudes.fix_scale(draft, name)
-    for name in names:
-        bands.follow_bands(draft, name)
-        words.fix_words(draft, name)
-    for name in reversed(names):
-        consensus.follow_keys(draft, links, name, report=True)
-    arithmetic.fix_arithmetic(draft, links, report=True)
+    if len(draft.actions) > moves:
+        _formats(draft, brief)
+    _spellings(draft)
+    _each(draft, composites.reconcile_composite)
+    _relations(draft, report=False)
+    _each(draft, magnitudes.fix_scale)
+    _each(draft, bands.follow_bands, words.fix_words)
+    _relations(draft, report=True)
     rows.drop_copies(draft, drop_rows)
-    for name in names:
-        magnitudes.report_outliers(draft, name)
+    _each(draft, magnitudes.report_outliers)
     draft.close()
-    return draft

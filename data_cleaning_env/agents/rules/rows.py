@@ -2,13 +2,22 @@
 
 import re
 from collections import Counter
-from itertools import compress, count
-from operator import eq, not_
+from itertools import chain, compress, count
+from operator import eq
 
 from rapidfuzz.distance import OSA
 
-from data_cleaning_env.agents.rules.draft import Draft, among, holding
-from data_cleaning_env.agents.rules.stats import filled, is_plain_numeric, matching, outline, outlines, spread
+from data_cleaning_env.agents.rules.draft import Draft, among
+from data_cleaning_env.agents.rules.stats import (
+    filled,
+    gaps,
+    holding,
+    is_plain_numeric,
+    matching,
+    outline,
+    outlines,
+    spread,
+)
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.patterns import fingerprint
 from data_cleaning_env.table.table import pick
@@ -28,18 +37,18 @@ def _is_junk(table: Table, at: int, full: list[Column]) -> bool:
     if 2 * sum(text.lower() == column.name.lower() for column, text in cells.items()) > max(2, len(cells)):
         return True
     column, first = next(iter(cells.items()))
-    gaps = sum(column not in cells for column in full)
+    missing = sum(column not in cells for column in full)
     foreign = column.memo(outlines).get(outline(first), 0) < 0.15
     if _TOTAL.search(first) and len(first) < 30:
-        return gaps >= max(1, len(full) // 3) and all(_DIGITS.search(text) for text in list(cells.values())[1:])
-    return len(cells) == 1 and gaps >= 3 and foreign
+        return missing >= max(1, len(full) // 3) and all(_DIGITS.search(text) for text in list(cells.values())[1:])
+    return len(cells) == 1 and missing >= 3 and foreign
 
 
 def _junk(table: Table) -> list[int]:
     """Empty rows, rules, repeated headers, totals and notes."""
     full = [column for column in table.columns if column.memo(filled) >= 0.6 * len(table)]
-    gaps = Counter(at for column in full if "" in column.counts for at in compress(count(), map(not_, column.values)))
-    suspects = {at for at, times in gaps.items() if times >= len(full) // 3}
+    blanks = Counter(chain.from_iterable(column.memo(gaps) for column in full))
+    suspects = {at for at, times in blanks.items() if times >= len(full) // 3}
     for column in table.columns[:2]:
         odd = [column.name, column.name.upper(), column.name.lower(), *matching(column, re.compile(r"--|==|\*\*|__"))]
         suspects.update(holding(column, [text for text in odd if text in column.counts]))
@@ -70,9 +79,9 @@ def _delete(draft: Draft, positions: list[int]) -> None:
             draft.do("delete_rows", where=where)
 
 
-def drop_junk(draft: Draft, drop_rows: bool) -> None:
+def drop_junk(draft: Draft, allowed: bool) -> None:
     if positions := _junk(draft.table):
-        if drop_rows:
+        if allowed:
             _delete(draft, positions)
         else:
             draft.doubt_rows("", "not a record: a total, a note, a repeated header or an empty row", positions)

@@ -1,10 +1,12 @@
 """Values that break their column's pattern by a stray letter, a slip, lost zeros or other punctuation."""
 
 import re
+from collections.abc import Callable, Collection
+from functools import partial
 
 from data_cleaning_env.agents.rules.dates import layouts
 from data_cleaning_env.agents.rules.draft import Draft
-from data_cleaning_env.agents.rules.spelling import deletions, swaps
+from data_cleaning_env.agents.rules.spelling import swaps
 from data_cleaning_env.agents.rules.stats import (
     cells_with,
     filled,
@@ -21,9 +23,8 @@ from data_cleaning_env.table.numbers import PLAIN
 
 _LOWER = re.compile("[a-z]")
 _AMID_DIGITS = re.compile(r"(?<=\d)[a-z](?=\d)|(?<![^\n])[a-z](?=\d)")
-_MEANT_LOWER = re.compile(
-    r"\bMc[A-Z]|\b[DL][aeiu][A-Z]{3}|[A-Z0-9]'?s\b|(?<![^ ])[a-z](?![^ ])|^[-+]?\d(?:\.\d+)?e[-+]?\d$|e[-+]\d"
-)
+_MEANT_LOWER = re.compile(r"\bMc[A-Z]|\b[DL][aeiu][A-Z]{3}|[A-Z0-9]'?s\b|(?<![^ ])[a-z](?![^ ])")
+_POWER = re.compile(r"[-+]?\d(?:\.\d+)?e(?:\d|[-+]\d+)").fullmatch
 _AS_DIGITS = str.maketrans("OolI", "0011")
 _PUNCTUATION = re.compile(r"[ ()./_-]")
 _LONGEST = 60
@@ -49,7 +50,12 @@ def drop_stray_letters(draft: Draft, name: str) -> None:
     strays = {}
     for text in matching(column, pattern):
         found = list(pattern.finditer(text))
-        if len(found) == 1 and column.counts[text] <= max(3, len(column.values) // 200) and len(text) > 1:
+        if (
+            len(found) == 1
+            and column.counts[text] <= max(3, len(column.values) // 200)
+            and len(text) > 1
+            and not _POWER(text)
+        ):
             strays[text] = found[0]
     inner = [match[0] for text, match in strays.items() if match.end() < len(text) and not _MEANT_LOWER.search(text)]
     kinds = len(set(inner))
@@ -62,7 +68,6 @@ def drop_stray_letters(draft: Draft, name: str) -> None:
             for text, new in mapping.items()
             if (new in column.counts or mask(new) in main or not _MEANT_LOWER.search(text))
             and (not main or mask(new) in main or numeric or len(main) > 2)
-            and not (numeric and text.translate(_AS_DIGITS) in column.numbers and new not in column.numbers)
         }
         draft.remap(name, whole)
         if numeric:
@@ -97,34 +102,33 @@ def _repunctuated(text: str, form: str) -> str | None:
     return "".join([sign if _PUNCTUATION.match(sign) else next(letters) for sign in form])
 
 
-def _conforming(draft: Draft, column: Column, text: str, main: dict[str, int], alike: int) -> str | None:
-    form = max(main, key=main.__getitem__)
-    rigid = main[form] >= 0.6 * column.memo(filled)
-    if rigid and form.count("9") >= 3:
-        decimal = PLAIN.fullmatch(form) and ("." in form or text in column.numbers or len(form) < 7)
-        if not decimal and (new := _repunctuated(text, form)):
-            return new
-        if (
-            "a" not in form
-            and mask(new := text.translate(_AS_DIGITS)) == form
-            and new[:1].isdigit() == form[0].isdigit()
-        ):
-            return new
-    if not draft.is_messy or text in column.numbers:
-        return None
-    options = [new for new in dict.fromkeys(swaps(text)) if mask(new) in main]
-    options += [
-        new
-        for at, new in enumerate(deletions(text))
-        if mask(new) in main
-        and text[at].islower()
-        and 0 < at < len(text) - 1
-        and mask(text[:at] + "0" + text[at + 1 :]) not in main
-    ]
-    # A mask that many cells share is a second kind of code, not a slip.
-    rare = rigid and alike <= 0.04 * main[form] + 1
-    options = [new for new in options if new in column.counts] or list(dict.fromkeys(options) if rare else ())
-    return options[0] if len(options) == 1 and "9" in mask(text) else None
+def _relaid(text: str, form: str) -> str | None:
+    """The text in the column's one mask, if it differs only in punctuation or in O for 0 and l for 1."""
+    number = PLAIN.fullmatch(form) and ("." in form or len(form) < 7 or PLAIN.fullmatch(text))
+    if not number and (new := _repunctuated(text, form)):
+        return new
+    new = text.translate(_AS_DIGITS)
+    return new if "a" not in form and mask(new) == form else None
+
+
+def _edits(form: str, main: Collection[str]) -> list[Callable[[str], str]]:
+    """The slips that, undone, turn this mask into a main one: a swap of neighbours, or a small letter added."""
+    found: list[Callable[[str], str]] = []
+    for at in range(len(form) - 1):
+        if form[at] != form[at + 1] and _swapped(at, form) in main:
+            found.append(partial(_swapped, at))
+        # A letter that may stand in for a digit cannot simply be dropped.
+        if at and form[at] == "a" and _cut(at, form) in main and f"{form[:at]}9{form[at + 1 :]}" not in main:
+            found.append(partial(_cut, at))
+    return found
+
+
+def _swapped(at: int, text: str) -> str:
+    return text[:at] + text[at + 1] + text[at] + text[at + 2 :]
+
+
+def _cut(at: int, text: str) -> str:
+    return text[:at] + text[at + 1 :]
 
 
 def _lost_zeros(column: Column, main: dict[str, int]) -> dict[str, str]:
@@ -149,13 +153,20 @@ def fix_shapes(draft: Draft, name: str) -> None:
         return
     dates = {text for texts in column.memo(layouts).values() for text in texts}
     top = max(main, key=main.__getitem__)
+    rigid = main[top] >= 0.6 * column.memo(filled)
     mapping = {}
-    for form, texts in column.memo(masks).items():
-        if form != top and len(form) <= _LONGEST and not (PLAIN.fullmatch(form) and PLAIN.fullmatch(top)):
-            alike = cells_with(column, texts)
-            for text in texts:
-                if text not in dates and (
-                    new := _conforming(draft, column, text, main if form not in main else {top: main[top]}, alike)
-                ):
-                    mapping[text] = new
+    for form, values in column.memo(masks).items():
+        if form == top or len(form) > _LONGEST or "9" not in form or (PLAIN.fullmatch(form) and PLAIN.fullmatch(top)):
+            continue
+        texts = [text for text in values if text not in dates]
+        edits = _edits(form, [top] if form in main else main) if draft.is_messy and not PLAIN.fullmatch(form) else []
+        # A mask that many cells share is a second kind of code, not a slip.
+        rare = rigid and cells_with(column, texts) <= 0.04 * main[top] + 1
+        for text in texts if edits else ():
+            options = {edit(text) for edit in edits}
+            options = {new for new in options if new in column.counts} or (options if rare else set())
+            if len(options) == 1:
+                mapping[text] = options.pop()
+        if rigid and top.count("9") >= 3 and len(_PUNCTUATION.sub("", form)) == len(_PUNCTUATION.sub("", top)):
+            mapping |= {text: new for text in texts if (new := _relaid(text, top))}
     draft.remap(name, mapping | _lost_zeros(column, main))

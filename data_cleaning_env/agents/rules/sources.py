@@ -61,8 +61,8 @@ def _settle(facts: list[Claims], asked: Counter[str]) -> list[str]:
     return winners
 
 
-def reconcile_sources(draft: Draft, links: Dependencies) -> None:
-    if not (layout := _layout(draft.table, links)):
+def reconcile_sources(draft: Draft) -> None:
+    if not (layout := _layout(draft.table, draft.links)):
         return
     key, source, columns = layout
     facts = {

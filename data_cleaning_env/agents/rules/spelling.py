@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Literal
 
@@ -15,7 +15,7 @@ from data_cleaning_env.agents.rules.stats import spread
 
 WORDS = re.compile(r"[^\W\d_]+")
 VOWELS = frozenset("aeiouyAEIOUY")
-_SCANNED, _INDEXED_CHARS = 300, 60
+_SCANNED, _INDEXED_CHARS = 1000, 60
 Slip = Literal["swapped", "added", "dropped", "replaced", "several"]
 
 
@@ -87,12 +87,12 @@ class Neighbours:
                 for part in dict.fromkeys([text, *deletions(text)] if len(text) <= _INDEXED_CHARS else ()):
                     self._index.setdefault(part, []).append(text)
 
-    def of(self, text: str, edits: int = 1) -> list[str]:
-        """The nearest, if they are within `edits`. Among many known strings only one slip is sure to be found."""
+    def of(self, text: str, edits: int = 1, wanted: Callable[[str], bool] = bool) -> list[str]:
+        """The nearest wanted ones within `edits`. Among many known strings, only one slip is sure to be found."""
         pool = self._known
         if len(pool) > _SCANNED:
             parts = [text, *deletions(text)] if len(text) <= _INDEXED_CHARS else []
             pool = list(dict.fromkeys([known for part in parts for known in self._index.get(part, ())]))
-        found = process.extract(text, pool, scorer=OSA.distance, score_cutoff=edits, limit=8)
-        found = [match for match in found if match[1]]
+        found = process.extract(text, pool, scorer=OSA.distance, score_cutoff=edits, limit=30)
+        found = [match for match in found if match[1] and wanted(match[0])]
         return [known for known, distance, _ in found if distance == found[0][1]]

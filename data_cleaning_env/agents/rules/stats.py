@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from itertools import compress, count
+from operator import not_
 from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
@@ -38,7 +40,16 @@ def commonest(items: Iterable[K]) -> tuple[K, int]:
 
 
 def filled(column: Column) -> int:
-    return len(column.values) - column.values.count("")
+    return len(column.values) - len(column.memo(gaps))
+
+
+def holding(column: Column, values: Collection[str]) -> list[int]:
+    """The positions of the cells that hold one of the values."""
+    return list(compress(count(), map(set(values).__contains__, column.values))) if values else []
+
+
+def gaps(column: Column) -> list[int]:
+    return list(compress(count(), map(not_, column.values)))
 
 
 def cells_with(column: Column, values: Iterable[str]) -> int:

@@ -1,10 +1,11 @@
 """Spacing, garbled accents, stray marks and words that stand for a blank."""
 
 import re
+from itertools import compress
 
 from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
-from data_cleaning_env.agents.rules.stats import cells_with, filled, joined, mask, matching, sample, share
+from data_cleaning_env.agents.rules.stats import cells_with, filled, joined, matching, sample, share
 from data_cleaning_env.operations.text import ungarble
 from data_cleaning_env.table import Column
 
@@ -67,18 +68,23 @@ def tidy_spacing(draft: Draft) -> None:
         garbled = not text.isascii() and _GARBLED.search(text) is not None
         if not (garbled or any(space in text for space in (*_ODD_SPACES, "\u200b", "\ufeff"))):
             continue
-        plain = {old: (ungarble(old) if garbled else old).strip(_INVISIBLE) for old in column.distinct}
-        # Runs of spaces inside a value may be its layout, unless the column is sloppy in other ways too.
-        closed = {old: _RUNS.sub(" ", new) if len(new) <= _PROSE else new for old, new in plain.items()}
-        sloppy = any(old != new for old, new in plain.items()) or draft.actions
-        mapping = closed if sloppy else {old: new for old, new in closed.items() if new in column.counts}
+        odd = [
+            old
+            for old in column.distinct
+            if "  " in old or old != old.strip() or not old.isprintable() or (garbled and not old.isascii())
+        ]
+        plain = {old: (ungarble(old) if garbled else old).strip(_INVISIBLE) for old in odd}
+        mapping = {old: _RUNS.sub(" ", new) if len(new) <= _PROSE else new for old, new in plain.items()}
+        # Runs of spaces inside a value may be its layout, unless the table is sloppy in other ways too.
+        if not draft.actions and all(old == new for old, new in plain.items()):
+            mapping = {old: new for old, new in mapping.items() if new in column.counts}
         draft.remap(column.name, mapping, action("format_text", None, **({"fix_encoding": True} if garbled else {})))
 
 
 def drop_marks(draft: Draft, name: str) -> None:
     """Remove runs such as *** from the ends of a few cells. Marks of several lengths are a code, and stay."""
     column = draft.table[name]
-    found = matching(column, _ONLY_MARKS)
+    found = matching(column, _ONLY_MARKS) if any(2 * mark in column.memo(joined) for mark in "*#?~") else []
     marked = {text: match[1] for text in found if len(text) < 500 and (match := _MARKED.fullmatch(text))}
     runs = {text[len(bare) :].strip() for text, bare in marked.items()}
     if len(runs) == 1 and cells_with(column, marked) <= 0.15 * column.memo(filled):
@@ -89,8 +95,8 @@ def drop_marks(draft: Draft, name: str) -> None:
 
 
 def undouble_quotes(draft: Draft, name: str) -> None:
-    doubled = matching(draft.table[name], _DOUBLED_QUOTE)
-    draft.remap(name, {text: _DOUBLED_QUOTE.sub("'", text) for text in doubled})
+    if "''" in (column := draft.table[name]).memo(joined):
+        draft.remap(name, {text: _DOUBLED_QUOTE.sub("'", text) for text in matching(column, _DOUBLED_QUOTE)})
 
 
 def is_null_word(text: str) -> bool:
@@ -98,9 +104,7 @@ def is_null_word(text: str) -> bool:
 
 
 def _null_words(column: Column) -> list[str]:
-    if _ALL_NULLS.isdisjoint(column.memo(joined).lower().split("\n")):
-        return []
-    return [text for text in column.distinct if text.lower() in _ALL_NULLS]
+    return list(compress(column.distinct, map(_ALL_NULLS.__contains__, map(str.lower, column.distinct))))
 
 
 def _could_be_meant(word: str, column: Column, others: list[str]) -> bool:
@@ -108,7 +112,9 @@ def _could_be_meant(word: str, column: Column, others: list[str]) -> bool:
     if not word.isalpha() or word.lower() in _VAGUE_NULLS - {"none", "nil", "blank"}:
         return False
     if word.lower() == "na":
-        return share(lambda text: len(text) <= 3 and mask(text[:2]) == mask(word), others) >= 0.3
+        return (
+            share(lambda text: len(text) <= 3 and text.isalpha() and text.lower() not in ("yes", "no"), others) >= 0.3
+        )
     style = str.isupper if word.isupper() else str.islower if word.islower() else str.istitle
     return word != "NaN" and share(lambda text: style(text) and text.isalpha(), others) >= 0.5
 

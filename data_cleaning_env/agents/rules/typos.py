@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from functools import cache
 from typing import Literal
 
-from data_cleaning_env.agents.rules.dependencies import Dependencies, systematic
-from data_cleaning_env.agents.rules.draft import Draft, holding
+from data_cleaning_env.agents.rules.dependencies import systematic
+from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.spelling import WORDS, Neighbours, english, is_variant, slip
-from data_cleaning_env.agents.rules.stats import cells_with, filled, sample, share
+from data_cleaning_env.agents.rules.stats import filled, holding, sample, share
 from data_cleaning_env.agents.rules.tidying import is_null_word
 from data_cleaning_env.table import Column
 
@@ -15,7 +16,7 @@ Likeness = Literal["clear", "likely", "look-alike", "distinct"]
 _DIGITS = re.compile(r"\d+")
 _NUMERAL = re.compile(r"(?i)[ivx]+|.")
 _SIGNS = set("+-<>=#%±≤≥")
-_LONGEST = 300
+_LONGEST, _FEW_VALUES = 300, 5000
 
 
 def likeness(meant: str, typed: str) -> Likeness:
@@ -49,25 +50,28 @@ def likeness(meant: str, typed: str) -> Likeness:
 
 def _candidates(column: Column) -> dict[str, str]:
     """Each rare value that has one far commoner neighbour, with that neighbour."""
-    counts = {
-        text: times for text, times in column.counts.items() if 0 < len(text) <= _LONGEST and text not in column.numbers
-    }
-    common = [text for text, times in counts.items() if times >= 2]
-    if not common or cells_with(column, common) < 0.3 * sum(counts.values()):
+    counts, numbers = column.counts, column.numbers
+    # Among thousands of values, many repeat by chance and many resemble each other by chance.
+    least = 2 if len(counts) <= _FEW_VALUES else 4
+    cells = [text for text in column.memo(sample) if text not in numbers]
+    if share(lambda text: counts[text] >= least, cells) < 0.3:
         return {}
-    most, everyone = max(map(counts.__getitem__, common)), Neighbours(common)
-    # A slip that happens to repeat is no target itself.
-    targets = Neighbours(
-        text
-        for text in common
-        if 4 * counts[text] > most
-        or all(counts[other] < 4 * counts[text] or likeness(other, text) == "distinct" for other in everyone.of(text))
-    )
+    usable = {text: times for text, times in counts.items() if 0 < len(text) <= _LONGEST and text not in numbers}
+    common = Neighbours(text for text, times in usable.items() if times >= least)
+    most = max(usable.values(), default=0)
+
+    @cache
+    def is_target(text: str) -> bool:
+        """A slip that happens to repeat is no target itself."""
+        rivals = common.of(text) if 4 * counts[text] <= most else []
+        return all(counts[other] < 4 * counts[text] or likeness(other, text) == "distinct" for other in rivals)
+
     found = {}
-    for text, times in counts.items():
-        if 2 * times <= most and not is_null_word(text):
+    for text, times in usable.items():
+        if (2 if times <= 2 else 4) * times <= most and not is_null_word(text):
             edits = 1 + (len(text) >= 9) + (len(text) >= 20)
-            near = [other for other in targets.of(text, edits) if counts[other] >= (2 if times <= 2 else 4) * times]
+            near = common.of(text, edits, is_target)
+            near = [other for other in near if counts[other] >= (2 if times <= 2 else 4) * times]
             # A replaced letter is the least likely slip, and the likeliest way for two true values to differ.
             odds = {other: counts[other] * (0.1 if slip(other, text)[0] == "replaced" else 1) for other in near}
             near.sort(key=odds.__getitem__)
@@ -83,27 +87,27 @@ def _is_scattered(found: dict[str, str]) -> bool:
     return len(set(added)) >= 4
 
 
-def _context(draft: Draft, links: Dependencies, name: str, found: dict[str, str]) -> dict[str, int]:
+def _context(draft: Draft, name: str, found: dict[str, str]) -> dict[str, int]:
     """For each suspect, how many more of its rows' other cells fit the common value than clash with it."""
     column, balance = draft.table[name], dict.fromkeys(found, 0)
-    followers, keys = links.followers_of(draft.table, name, 0.75), links.keys_of(draft.table, name, 0.75)
+    followers, keys = draft.links.followers_of(draft.table, name, 0.75), draft.links.keys_of(draft.table, name, 0.75)
     for at in holding(column, found) if followers or keys else ():
         text = column.values[at]
         for link in followers:
-            if (value := link.column.values[at]) and (group := link.groups.get(found[text])):
+            if (value := link.column.values[at]) and (group := link.group(found[text])):
                 balance[text] += 1 if value in group else -1
         for link in keys:
-            if group := link.groups.get(link.key.values[at]):
+            if group := link.group(link.key.values[at]):
                 balance[text] += 1 if found[text] in group else -1 if group[text] > 1 else 0
     return balance
 
 
-def fix_typos(draft: Draft, links: Dependencies, name: str) -> None:
+def fix_typos(draft: Draft, name: str) -> None:
     """A clear slip is mended where the column has few other rare values; a less clear one, where slips abound."""
     column = draft.table[name]
-    if share(WORDS.search, column.memo(sample)) < 0.05 or not (found := _candidates(column)):
+    if share(WORDS.search, column.memo(sample)) < 0.05 or not (found := column.memo(_candidates)):
         return
-    counts, balance, messy = column.counts, _context(draft, links, name, found), draft.is_messy
+    counts, balance, messy = column.counts, _context(draft, name, found), draft.is_messy
     kinds = {text: likeness(meant, text) for text, meant in found.items()}
     clear = sum(kinds[text] == "clear" and balance[text] >= 0 for text in found)
     explained = {"", *found, *found.values()}

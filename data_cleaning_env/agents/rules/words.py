@@ -19,9 +19,9 @@ from data_cleaning_env.agents.rules.spelling import (
 from data_cleaning_env.agents.rules.stats import joined, sample, share, spread
 from data_cleaning_env.table import Column
 
-_WORD = re.compile(r"(?<!\w)[A-Za-z]+(?!\w)")
+_WORD = re.compile(r"\b[A-Za-z]+\b")
 _JOINED = re.compile("[a-z][A-Z]").search
-_PAIR = re.compile(r"(?<!\w)(?=([a-z]+ [a-z]+)(?!\w))")
+_PAIR = re.compile(r"\b(?=([a-z]+ [a-z]+)\b)")
 _LONGEST_WORD, _LONGEST_CELL = 24, 1000
 # Trying every English word near an unknown one is slow, so past this many only the column's words are tried.
 _LOOKED_UP = 3000
@@ -38,10 +38,12 @@ class Vocabulary:
         text = column.memo(joined)
         repeated = "\n".join([cell for cell, times in column.counts.items() if times > 2 + len(column.values) // 5000])
         settled = set(_WORD.findall(repeated.lower()))
-        self._lowered = text.lower()
-        spellings = Counter(_WORD.findall(text))
-        self.spelling = {word.lower(): word for word, _ in reversed(spellings.most_common())}
-        self.counts = Counter(_WORD.findall(self._lowered))
+        self._text = text
+        self.counts: Counter[str] = Counter()
+        self.spelling: dict[str, str] = {}
+        for word, times in Counter(_WORD.findall(text)).most_common():
+            self.counts[word.lower()] += times
+            self.spelling.setdefault(word.lower(), word)
         self.total = self.counts.total()
         self.pairs: Counter[str] = Counter()
         rare, known = max(1, self.total // 3000), english()
@@ -54,7 +56,7 @@ class Vocabulary:
         self.near = Neighbours(word for word, times in self.counts.items() if times >= 2 and len(word) > 1).of
 
     def count_pairs(self) -> None:
-        self.pairs = Counter(_PAIR.findall(self._lowered))
+        self.pairs = Counter(_PAIR.findall(self._text.lower()))
 
     def is_clear_slip(self, word: str) -> bool:
         if len(word) < 5:
