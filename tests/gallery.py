@@ -32,6 +32,7 @@ ERRORS = {
     "junk_row": "A repeated header, an empty row, an export note or a test entry.",
     "day_month_order": "A slashed date whose order only the other dates of its source show.",
     "outdated_rule": "Old prices or limits that the table follows consistently, against the brief.",
+    "ignored_exception": "A charge that the brief waives, on most of the rows that qualify.",
 }
 TRAPS = {
     "true_outlier": "Far from the other values, but right.",

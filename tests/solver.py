@@ -182,11 +182,20 @@ class Solver:
         done.add(name)
         for needed in relation[1:] if isinstance(relation, Formula) else relation[:1]:
             self.work_out(self.by_name[needed], done)
+        if isinstance(relation, Tariff):
+            # The number that decides a waiver may itself come from a formula, forwards or backwards.
+            measure = relation.waiver.measure
+            for other in self.rules.columns:
+                if other.name == measure or (isinstance(other.relation, Formula) and measure in other.relation):
+                    self.work_out(other, done)
         if isinstance(relation, Follows):
             self.do("fill_from_key", name, keys=relation.key, overwrite=True)
         elif isinstance(relation, Tariff):
             for value, amount in relation.amounts:
                 self.do("set_cells", name, value=amount, where=where(relation.key, "equals", value))
+            measure, below, limit = relation.waiver
+            waived = where(measure, "less_than", limit) if below else where(measure, "greater_than", limit - 0.001)
+            self.do("set_cells", name, value="0.00", where=waived)
         elif isinstance(relation, OnlyWhen):
             self.do("set_cells", name, value="", where=where(relation.key, "not_equals", relation.value))
         elif isinstance(relation, Bands):

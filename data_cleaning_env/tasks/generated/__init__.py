@@ -1,12 +1,13 @@
 """repair_easy, repair_medium and repair_hard: an endless supply of tables, graded against a hidden clean copy."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any
 
 from data_cleaning_env.errors import BadRequest
 from data_cleaning_env.grading.repair import TruthReferee
+from data_cleaning_env.grading.truth import Truth
 from data_cleaning_env.operations import GENERAL
 from data_cleaning_env.settings import Settings
 from data_cleaning_env.table.table import check_limit
@@ -23,9 +24,11 @@ _CACHED_ROWS = LEVELS[-1].rows
 _cached = lru_cache(maxsize=128)(generate)
 
 
-def set_up(level: Level, puzzle: Puzzle, origin: Mapping[str, Any], *, dense: bool) -> Setup:
+def set_up(
+    level: Level, puzzle: Puzzle, origin: Mapping[str, Any], *, dense: bool, remake: Callable[[], Truth] | None = None
+) -> Setup:
     detector = partial(list_issues, puzzle.rules) if level.difficulty == "easy" else None
-    return Setup(TruthReferee(puzzle.truth, dense=dense, detector=detector), puzzle.brief, origin)
+    return Setup(TruthReferee(puzzle.truth, dense=dense, detector=detector, remake=remake), puzzle.brief, origin)
 
 
 def _start(level: Level, request: ResetRequest, limits: Settings) -> Setup:
@@ -33,10 +36,14 @@ def _start(level: Level, request: ResetRequest, limits: Settings) -> Setup:
         raise BadRequest("`index` is another name for `seed`. Give only one of them.")
     chosen = request.index if request.seed is None else request.seed
     seed = secrets.randbits(_SECRET_BITS) if chosen is None else chosen
-    split, rows = request.split or "train", request.rows or level.rows
+    split, rows, dense = request.split or "train", request.rows or level.rows, request.reward == "dense"
     check_limit("The number of rows", rows, limits, "max_rows")
-    puzzle = (_cached if chosen is not None and rows <= _CACHED_ROWS else generate)(level, split, seed, rows)
-    return set_up(level, puzzle, {"split": split, "seed": seed, "rows": rows}, dense=request.reward == "dense")
+    origin = {"split": split, "seed": seed, "rows": rows}
+    if rows > _CACHED_ROWS:
+        return set_up(level, generate(level, split, seed, rows), origin, dense=dense)
+    # A small table is quick to make again, so an open episode need not hold its clean copy.
+    make = partial(_cached, level, split, seed, rows)
+    return set_up(level, make(), origin, dense=dense, remake=lambda: make().truth)
 
 
 TASKS = tuple(

@@ -102,6 +102,9 @@ def _column(rule: ColumnRule, dice: Dice) -> str:
     elif isinstance(relation, Tariff):
         amounts = ", ".join(f"{value} {amount}" for value, amount in relation.amounts)
         parts.append(f"{dice.pick(('by', 'set by'))} `{relation.key}`: {amounts}")
+        measure, is_below, limit = relation.waiver
+        side = dice.pick(("below {}", "under {}") if is_below else ("at least {}", "{} or more")).format(limit)
+        parts.append(f"{dice.pick(('but 0.00', 'waived (0.00)'))} when `{measure}` is {side}")
     elif isinstance(relation, OnlyWhen):
         wording = dice.pick(("blank unless `{}` is {}", "filled only where `{}` is {}"))
         parts.append(wording.format(relation.key, relation.value))

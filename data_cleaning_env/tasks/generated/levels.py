@@ -34,6 +34,7 @@ LEVELS = (
 # restyled, and rows are copied last. An error that takes a whole class of rows ignores its count.
 _MIX: dict[Corruption, tuple[float, float, float]] = {
     values.outdated_tariff: (0, 0, 1),
+    values.ignored_exception: (0, 0, 1),
     values.outdated_bands: (0, 0, 1),
     values.blank_operand: (0, 3, 5),
     values.blank: (9, 5, 5),
@@ -48,7 +49,7 @@ _MIX: dict[Corruption, tuple[float, float, float]] = {
     formats.number_format: (10, 5, 4),
     formats.date_format: (10, 5, 4),
     formats.lost_zeros: (0, 3, 3),
-    spelling.synonym: (0, 8, 10),
+    spelling.synonym: (0, 8, 14),
     spelling.name_order: (0, 3, 3),
     spelling.typo: (8, 4, 3),
     spelling.case: (10, 5, 4),

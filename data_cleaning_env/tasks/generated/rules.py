@@ -54,11 +54,20 @@ class Formula(NamedTuple):
     right: str
 
 
+class Waiver(NamedTuple):
+    """Nothing is due when `measure` is below the limit, or else when it is at least the limit."""
+
+    measure: str
+    below: bool
+    limit: int
+
+
 class Tariff(NamedTuple):
-    """The amount for each value of `key`."""
+    """The amount for each value of `key`, with one exception."""
 
     key: str
     amounts: tuple[tuple[str, str], ...]
+    waiver: Waiver
 
 
 class Bands(NamedTuple):

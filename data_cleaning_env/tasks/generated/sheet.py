@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import Literal
 
 from data_cleaning_env.tasks.generated import rules
 from data_cleaning_env.tasks.generated.dice import Dice
@@ -15,6 +16,7 @@ from data_cleaning_env.tasks.generated.writing import DAYS, write
 
 # Each allowed value, with the synonyms and abbreviations that people write for it, separated by "|".
 Vocabulary = Mapping[str, str]
+Side = Literal["below", "from"]
 ARITHMETIC: dict[rules.Operator, Callable[[int, int], int]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -170,13 +172,18 @@ class Sheet:
         made = self._amounts(names, form, amounts, unit)
         return self._relate(made, rules.Formula(how, left.name, right.name), left, right)
 
-    def tariff(self, names: str, key: Field, typical: Sequence[float]) -> Field:
-        """Money that the brief lists for each value of the choice `key`."""
+    def tariff(
+        self, names: str, key: Field, typical: Sequence[float], measure: Field, waived: Side, limits: Sequence[int]
+    ) -> Field:
+        """Money that the brief lists for each value of the choice `key`, and waives on one side of a limit."""
         form, percent = Number(2, self.money.name), self.dice.between(80, 120)
         cents = {value: round(price * percent / 10) * 10 for value, price in zip(key.vocabulary, typical, strict=True)}
-        made = self._amounts(names, form, list(map(cents.__getitem__, key.clean)), self.money)
+        waiver = rules.Waiver(measure.name, waived == "below", self.dice.pick(limits))
+        edge = waiver.limit * 10**measure.decimals
+        due = map(edge.__le__ if waiver.below else edge.__gt__, measure.amounts)
+        made = self._amounts(names, form, list(map(operator.mul, map(cents.__getitem__, key.clean), due)), self.money)
         listed = tuple(zip(cents, write(form, list(cents.values())), strict=True))
-        return self._relate(made, rules.Tariff(key.name, listed), key)
+        return self._relate(made, rules.Tariff(key.name, listed, waiver), key, measure)
 
     def bands(self, names: str, measure: Field, labels: str, *limits: Sequence[int]) -> Field:
         """A label by the size of `measure`. Each of `limits` holds the options for one boundary."""

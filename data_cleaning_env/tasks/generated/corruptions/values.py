@@ -26,20 +26,35 @@ def _put_amount(cells: Cells, at: int, amount: int, kind: str) -> None:
     cells.put(at, write(cells.form, [amount])[0], kind, loses=True)
 
 
+def _carry_into_results(draft: Draft, kind: str) -> None:
+    """Work the formulas out from the wrong amounts, so that no arithmetic gives them away."""
+    for cells in draft.open:
+        if isinstance(formula := cells.field.relation, Formula):
+            left, right = (draft.of[field] for field in cells.field.inputs)
+            for at in sorted(left.lost | right.lost):
+                _put_amount(cells, at, ARITHMETIC[formula.operator](left.amounts[at], right.amounts[at]), kind)
+
+
 def outdated_tariff(draft: Draft, count: int) -> None:
-    """Most rows of one class carry an old price, and the sums built on it agree with it."""
+    """Most rows of one class carry an old price."""
     for cells in _related(draft, Tariff):
         key = cells.field.inputs[0].clean
         stale, percent = draft.dice.pick(key), draft.dice.pick((70, 80, 90, 120))
         for at in range(draft.records):
             if key[at] == stale and draft.dice.chance(0.6):
                 _put_amount(cells, at, cells.amounts[at] * percent // 1000 * 10, "outdated_rule")
-    for cells in _related(draft, Formula):
-        left, right = (draft.of[field] for field in cells.field.inputs)
-        if isinstance(formula := cells.field.relation, Formula):
-            for at in sorted(left.lost | right.lost):
-                amount = ARITHMETIC[formula.operator](left.amounts[at], right.amounts[at])
-                _put_amount(cells, at, amount, "outdated_rule")
+    _carry_into_results(draft, "outdated_rule")
+
+
+def ignored_exception(draft: Draft, count: int) -> None:
+    """Most rows whose charge is waived were charged anyway, so the few right ones look like the errors."""
+    for cells in _related(draft, Tariff):
+        key = cells.field.inputs[0].clean
+        usual = {value: amount for value, amount in zip(key, cells.field.amounts, strict=True) if amount}
+        for at, amount in enumerate(cells.field.amounts):
+            if not amount and key[at] in usual and draft.dice.chance(0.75):
+                _put_amount(cells, at, usual[key[at]], "ignored_exception")
+    _carry_into_results(draft, "ignored_exception")
 
 
 def outdated_bands(draft: Draft, count: int) -> None:

@@ -31,7 +31,7 @@ def build(sheet: Sheet) -> None:
     fee = sheet.price("fee charge", code, each(_FEES, services))
     cover = sheet.choice("cover insurance", _COVERS)
     if sheet.hard:
-        paid = sheet.tariff("copay patient_share", cover, (10, 25, 18))
+        paid = sheet.tariff("copay patient_share", cover, (10, 25, 18), fee, "below", (90, 100))
         sheet.sources("booked_via intake", "desk phone portal referral")
     else:
         paid = sheet.number("copay patient_share", 5, 40, 2, sheet.money)

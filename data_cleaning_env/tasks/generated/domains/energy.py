@@ -32,7 +32,7 @@ def build(sheet: Sheet) -> None:
         sheet.bands("usage_band demand", usage, "Low Typical High", (250, 300, 350), (600, 700))
     premises = sheet.choice("premises customer_type", _PREMISES)
     if sheet.hard:
-        standing = sheet.tariff("standing_charge fixed_fee", premises, (11, 32, 21))
+        standing = sheet.tariff("standing_charge fixed_fee", premises, (11, 32, 21), usage, "below", (200, 250, 300))
         sheet.formula("bill_total amount_due", cost, "add", standing)
         sheet.sources("read_by meter_feed", "smart visit customer estimate")
     sheet.sometimes(sheet.choice("paid_by payment", PAYMENTS))

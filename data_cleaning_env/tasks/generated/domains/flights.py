@@ -31,11 +31,12 @@ def build(sheet: Sheet) -> None:
         sheet.fact("country country_code", airport, each(COUNTRIES, cities))
     outbound = sheet.date("departure outbound")
     if sheet.medium:
-        sheet.formula("return inbound", outbound, "add_days", sheet.number("nights stay", 2, 21))
+        nights = sheet.number("nights stay", 2, 21)
+        sheet.formula("return inbound", outbound, "add_days", nights)
     cabin = sheet.choice("cabin travel_class", _CABINS)
     fare = sheet.rising_with(sheet.number("fare base_fare", 90, 1400, 2, sheet.money, most=7500), cabin)
     if sheet.hard:
-        tax = sheet.tariff("duty taxes", cabin, (26, 78, 140))
+        tax = sheet.tariff("duty taxes", cabin, (26, 78, 140), nights, "below", (5, 7))
     else:
         tax = sheet.number("duty taxes", 15, 140, 2, sheet.money)
     sheet.formula("total ticket_price", fare, "add", tax)

@@ -35,7 +35,7 @@ def build(sheet: Sheet) -> None:
     kind = sheet.choice("type property_type", _KINDS)
     rent = sheet.number("rent base_rent", 700, 3200, 2, sheet.money, most=14000)
     if sheet.hard:
-        charges = sheet.tariff("service_charge upkeep", kind, (120, 60, 180))
+        charges = sheet.tariff("service_charge upkeep", kind, (120, 60, 180), area, "below", (45, 50, 55))
     else:
         charges = sheet.number("service_charge upkeep", 40, 220, 2, sheet.money)
     sheet.formula("monthly_cost total_rent", rent, "add", charges)

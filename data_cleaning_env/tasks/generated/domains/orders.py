@@ -33,7 +33,7 @@ def build(sheet: Sheet) -> None:
     subtotal = sheet.formula("subtotal goods_value line_total", quantity, "multiply", price)
     shipping = sheet.choice("shipping delivery ship_method", _SHIPPING)
     if sheet.hard:
-        fee = sheet.tariff("postage handling_fee", shipping, (4.9, 12.5, 1.5))
+        fee = sheet.tariff("postage handling_fee", shipping, (4.9, 12.5, 1.5), subtotal, "from", (150, 180, 200))
         sheet.formula("total amount_due", subtotal, "add", fee)
         sheet.sources("channel storefront", "web app phone kiosk")
     elif sheet.medium:

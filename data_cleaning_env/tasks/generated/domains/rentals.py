@@ -32,7 +32,7 @@ def build(sheet: Sheet) -> None:
     sheet.formula("hire_cost rental_charge", days, "multiply", rate)
     cover = sheet.choice("cover insurance", _COVERS)
     if sheet.hard:
-        sheet.tariff("deposit excess", cover, (900, 450, 100))
+        sheet.tariff("deposit excess", cover, (900, 450, 100), days, "below", (3, 4))
         sheet.sources("desk branch", "airport station downtown online")
     distance = sheet.number("distance driven", 40, 1200, 0, KILOMETRES, most=6000)
     if sheet.medium:

@@ -17,13 +17,13 @@ def build(sheet: Sheet) -> None:
     if sheet.medium:
         transit = sheet.rising_with(sheet.number("transit transit_days", 2, 30), mode)
         sheet.formula("arrival delivery_date", shipped, "add_days", transit)
-    if sheet.hard:
-        sheet.tariff("booking_fee surcharge", mode, (45, 15, 28))
-        sheet.sources("depot booked_at", "north south harbour airport")
     net = sheet.number("net_weight cargo_weight", 5, 180, 1, KILOGRAMS, most=950)
     tare = sheet.number("tare packaging", 1, 25, 1, KILOGRAMS)
     gross = sheet.formula("gross_weight total_weight", net, "add", tare)
-    if sheet.medium and not sheet.hard:
+    if sheet.hard:
+        sheet.tariff("booking_fee surcharge", mode, (45, 15, 28), gross, "from", (140, 150, 160))
+        sheet.sources("depot booked_at", "north south harbour airport")
+    elif sheet.medium:
         sheet.bands("weight_class load_class", gross, "Light Medium Heavy", (50, 60, 75), (120, 150))
     sheet.sometimes(sheet.choice("handling special_care", _HANDLING))
 

@@ -35,7 +35,7 @@ def build(sheet: Sheet) -> None:
     pay = sheet.formula("base_pay wages", hours, "multiply", rate)
     shift = sheet.choice("shift shift_type", _SHIFTS)
     if sheet.hard:
-        allowance = sheet.tariff("allowance shift_bonus", shift, (5, 12, 30))
+        allowance = sheet.tariff("allowance shift_bonus", shift, (5, 12, 30), hours, "below", (5, 6))
         sheet.formula("gross_pay total_pay", pay, "add", allowance)
         sheet.sources("clocked_by time_system", "badge tablet portal paper")
     if sheet.medium:
