@@ -89,7 +89,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         print(f"Serving on http://{args.host}:{listener.getsockname()[1]}", file=sys.stderr, flush=True)
     # A worker thread gives the event loop its turn after this long; the default 5 ms adds up over one request.
     sys.setswitchinterval(0.0005)
-    # What start-up made lives for ever, so collections need not walk it.
+    # A collection stops every session. What start-up made lives for ever, and tables hold no cycles to find.
     gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     with suppress(KeyboardInterrupt):
         _server(app, "info").run(listeners)

@@ -21,10 +21,14 @@ _FORMATTED = {
     for point, group in ((".", ","), (",", "."))
 }
 _LONGEST_FORMATTED = 100
+# A search holds the GIL, and its memory grows with the lines it has matched.
+_AT_ONCE = 2000
 
 
 def all_match(lines: re.Pattern[str], values: Sequence[str]) -> bool:
     """Whether every value is one line of `lines`. One search over the joined text beats one for each value."""
+    if len(values) > _AT_ONCE:
+        return all(all_match(lines, values[at : at + _AT_ONCE]) for at in range(0, len(values), _AT_ONCE))
     text = "\n".join(values) + "\n"
     return not values or (text.count("\n") == len(values) and lines.fullmatch(text) is not None)
 
