@@ -117,6 +117,13 @@ def test_the_sample_is_cleaned_and_its_recipe_gives_the_same_table(clean, capsys
     assert (main(["replay", "r.json", "in.csv"]), capsys.readouterr().out) == (0, out)
 
 
+def test_dropping_duplicates_keeps_a_total_row(clean):
+    text = SAMPLE.read_text("utf-8")
+    _, out, err = clean(f"{text}{text.splitlines()[1]}\nTotal,,,,,2326.19,\n", "--drop-duplicates")
+    assert (out.count("Ana Meier"), out.splitlines()[-1]) == (1, "Total,,,,,2326.19,")
+    assert "not a record" in err and "Refused" not in err
+
+
 def test_a_file_saved_in_another_country_is_cleaned_to_the_same_values(clean):
     text = SAMPLE.read_text("utf-8")
     abroad = text.replace('"$1,250.00"', "$1.250@00").replace(",", ";").replace("@", ",")

@@ -37,7 +37,7 @@ def _agent(args: Namespace) -> Agent:
     if args.agent == "rules":
         if args.brief:
             raise BadRequest("Only a model reads --brief. Add --agent llm, or leave it out.")
-        return RuleAgent(drop_rows=args.drop_duplicates)
+        return RuleAgent(drop_rows=args.drop_duplicates, drop_junk=False)
     from data_cleaning_env.agents.llm import ModelSettings
     from data_cleaning_env.agents.registry import make_agent
 
