@@ -255,7 +255,7 @@ def test_the_page_works_in_a_frame_on_another_site(visit, url, tmp_path):
             host.shutdown()
 
 
-def test_only_the_rows_in_sight_of_a_large_table_are_drawn(visit):
+def test_only_the_cells_in_sight_of_a_large_table_are_drawn(visit):
     page = visit()
     upload(page, "n,square\n" + "".join(f"{n},{n % 100}\n" for n in range(100_000)))
     page.focus("#grid")
@@ -263,3 +263,7 @@ def test_only_the_rows_in_sight_of_a_large_table_are_drawn(visit):
     expect(page.locator("#cell-99999-0")).to_have_text("99999")
     expect(page.locator("#cell-99999-0")).to_be_in_viewport()
     assert page.locator(".row").count() < 50
+    upload(page, "\n".join(",".join(f"{letter}{n}" for n in range(200)) for letter in "abc"), "wide.csv")
+    page.keyboard.press("Control+End")
+    expect(page.locator("#cell-1-199")).to_be_in_viewport()
+    assert page.locator(".cell").count() < 100

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypeVar
 
 import orjson
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from data_cleaning_env.agents.base import Action
-from data_cleaning_env.errors import BadRequest, Conflict, InvalidAction, clip, explain, listing
+from data_cleaning_env.errors import BadRequest, Conflict, InvalidAction, clip, listing
 from data_cleaning_env.recipes import as_step
 from data_cleaning_env.server.calls import Call, Handler, Reply, Route
 from data_cleaning_env.server.http import NO_STORE
@@ -28,7 +28,6 @@ from data_cleaning_env.trajectories import read_trajectories, replay
 from data_cleaning_env.wire import ActionFields, check_json
 
 T = TypeVar("T")
-Q = TypeVar("Q", bound=BaseModel)
 OFF_THE_LOOP = SMALL + 1
 
 
@@ -54,13 +53,6 @@ class Seek(Query):
 
 class Address(Query):
     url: str = Field(max_length=2000)
-
-
-async def _read(call: Call, model: type[Q]) -> Q:
-    try:
-        return model.model_validate(await call.json())
-    except ValidationError as error:
-        raise BadRequest(explain(error, model)) from None
 
 
 def _json(value: object) -> Reply:
@@ -175,7 +167,7 @@ async def advance(call: Call) -> Reply:
 
 async def seek(call: Call) -> Reply:
     """Go to a step of the open trajectory. Going back plays it again from the start."""
-    wanted = (await _read(call, Seek)).step
+    wanted = (await call.read(Seek)).step
     record, played = await _use(call, lambda play: (play.record, len(play.moves)))
     if record is None:
         raise Conflict("No trajectory is open.")
@@ -188,13 +180,13 @@ async def seek(call: Call) -> Reply:
 
 
 async def rows(call: Call) -> Reply:
-    query = await _read(call, PageQuery)
+    query = await call.read(PageQuery)
     return await _use(call, lambda play: _json(play.grid.page(query.view, query.offset, query.limit)))
 
 
 async def inspect(call: Call) -> Reply:
     """The selected cell in full, its column's facet, and the operations on offer."""
-    query = await _read(call, Selection)
+    query = await call.read(Selection)
 
     def look(play: Play) -> Reply:
         episode, table = play.episode, play.episode.table
@@ -223,7 +215,7 @@ async def download(call: Call) -> Reply:
 
 
 async def code(call: Call) -> Reply:
-    url = (await _read(call, Address)).url
+    url = (await call.read(Address)).url
 
     def write(play: Play) -> Reply:
         return _json({"python": exports.as_python(play, url), "curl": exports.as_curl(play, url)})

@@ -92,7 +92,7 @@ function drawCell(cell, column, attributes) {
   );
 }
 
-export function drawRow(row, index, columns) {
+export function drawRow(row, index, columns, [from, to]) {
   const note = row.removed ? "removed" : row.verdict && "surplus";
   return h(
     "div.row",
@@ -103,6 +103,9 @@ export function drawRow(row, index, columns) {
       h("span", {}, row.verdict && verdictMark(row), row.id),
       note && h("small", {}, note),
     ),
-    columns.map((column, at) => drawCell(row.cells[at] ?? { text: "" }, column, place(index, at))),
+    columns.slice(from, to).map((column, nth) => {
+      const at = from + nth;
+      return drawCell(row.cells[at] ?? { text: "" }, column, { ...place(index, at), style: { "grid-column": at + 2 } });
+    }),
   );
 }

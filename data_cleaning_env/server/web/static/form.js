@@ -84,12 +84,16 @@ export function operationForm({ operation, params, ready }, { columns, previews 
       { id: "column-names" },
       names.map((name) => h("option", { value: name })),
     ),
-    outlook,
     h(
-      "button.primary",
-      { type: "submit", "data-key": "apply", onclick: ignoreRepeat },
-      "Apply",
-      h("span.cost", {}, "1 step"),
+      "div.commit",
+      {},
+      outlook,
+      h(
+        "button.primary",
+        { type: "submit", "data-key": "apply", onclick: ignoreRepeat },
+        "Apply",
+        h("span.cost", {}, "1 step"),
+      ),
     ),
   );
 

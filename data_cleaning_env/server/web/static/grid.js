@@ -1,4 +1,4 @@
-// The virtual grid: only the rows in sight exist.
+// The virtual grid: only the rows and columns in sight, or near it, exist.
 import { cellId, drawRow, headings } from "./cells.js";
 import { byId, fill, h } from "./dom.js";
 import { Pages } from "./pages.js";
@@ -6,6 +6,7 @@ import { WHOLE_VIEW, follow, state, update } from "./store.js";
 
 const ROW_HEIGHT = 36;
 const SPARE_ROWS = 6;
+const COLUMN_BLOCK = 8;
 const HEADING = -1;
 
 const grid = byId("grid");
@@ -21,6 +22,7 @@ let shown = null;
 let wanted = null;
 let cursor = { row: HEADING, column: 0 };
 const drawn = new Map();
+let drawnColumns = [];
 const widths = new Map();
 
 const rowsInSight = () => Math.max(1, Math.floor((grid.clientHeight - head.offsetHeight) / ROW_HEIGHT));
@@ -28,6 +30,14 @@ const rowsInSight = () => Math.max(1, Math.floor((grid.clientHeight - head.offse
 function range(top = grid.scrollTop) {
   const first = Math.floor(top / ROW_HEIGHT);
   return [Math.max(0, first - SPARE_ROWS), first + rowsInSight() + SPARE_ROWS];
+}
+
+/** In whole blocks, so that rows are seldom redrawn. */
+function columnRange() {
+  const [left, right] = [grid.scrollLeft, grid.scrollLeft + grid.clientWidth];
+  const edges = [...head.children].slice(1).map((heading) => heading.offsetLeft);
+  const blocks = (x) => Math.floor(edges.findLastIndex((edge) => edge <= x) / COLUMN_BLOCK);
+  return [Math.max(0, blocks(left) - 1) * COLUMN_BLOCK, (blocks(right) + 2) * COLUMN_BLOCK];
 }
 
 function widthOf({ name, chars, distinct }) {
@@ -59,8 +69,11 @@ function draw() {
   if (!shown) return;
   const [first, last] = range();
   if (wanted === shown) shown.ensure(first, last);
+  const columns = columnRange();
+  const sameColumns = String(columns) === String(drawnColumns);
+  drawnColumns = columns;
   for (const [index, node] of drawn) {
-    if (index >= first && index <= last) continue;
+    if (sameColumns && index >= first && index <= last) continue;
     node.remove();
     drawn.delete(index);
   }
@@ -69,7 +82,7 @@ function draw() {
   for (let index = first; index <= last; index++) {
     const row = shown.row(index);
     if (row && !drawn.has(index)) {
-      drawn.set(index, drawRow(row, index, shown.episode.columns));
+      drawn.set(index, drawRow(row, index, shown.episode.columns, columns));
       body.insertBefore(drawn.get(index), previous ? previous.nextSibling : body.firstChild);
     }
     previous = drawn.get(index) ?? previous;

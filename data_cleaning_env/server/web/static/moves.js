@@ -76,7 +76,7 @@ export const openRecord = (lines, index) =>
 
 export function step(action) {
   update({ watching: false });
-  return inTurn("Applying", "No step was taken.", async () => show(await ask("step", action)));
+  return inTurn("Applying", "The step failed.", async () => show(await ask("step", action)));
 }
 
 export async function undo(times = 1) {
@@ -90,7 +90,7 @@ export const canAdvance = ({ result, record, history, agent_finished }) =>
   !result && !agent_finished && (!record || history.length < record.steps.length);
 
 export const advance = () =>
-  inTurn(state.episode.record ? "Replaying" : "The agent is working", "No step was taken.", async () =>
+  inTurn(state.episode.record ? "Replaying" : "The agent is working", "The step failed.", async () =>
     show(await ask("advance", {})),
   );
 
