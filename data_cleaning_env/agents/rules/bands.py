@@ -62,6 +62,14 @@ def _bands(measure: Column, column: Column) -> list[Band]:
         return []
     if sum(found.count(band.label) for band, found in inside) < _HELD * len(rows):
         return []
+    # A run of another label is a range of its own.
+    foreign: dict[float, bool] = {}
+    for band in bands:
+        for number, label in rows:
+            if band.low <= number <= band.high:
+                foreign[number] = foreign.get(number, True) and label != band.label
+    if sum(map(all, pairwise(foreign.values()))) > max(2, 0.35 * sum(foreign.values())):
+        return []
     # Labels that merely go with the number, as species do with size, mix most near the borders. Slips fall anywhere.
     deep = shallow = 0
     for at, (band, found) in enumerate(inside):

@@ -11,7 +11,7 @@ from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.dependencies import Dependency, systematic
 from data_cleaning_env.agents.rules.draft import Draft, among
 from data_cleaning_env.agents.rules.spelling import WORDS, english
-from data_cleaning_env.agents.rules.stats import cells_with, gaps, is_plain_numeric, span
+from data_cleaning_env.agents.rules.stats import cells_with, gaps, is_plain_numeric, sample, share, span
 from data_cleaning_env.agents.rules.tidying import is_null_word
 from data_cleaning_env.agents.rules.typos import likeness
 from data_cleaning_env.lazy import lazy
@@ -37,8 +37,8 @@ def _intruders(link: Dependency) -> set[str]:
     if not found:
         return found
     # With most values set aside, any key would seem to determine the rest.
-    ordinary = [value for value, times in counts.items() if times > 1 and value not in found]
-    few = len(ordinary) >= 3 * len(found) and cells_with(link.column, found) <= 0.5 * len(link.column.values)
+    ordinary = [value for value, times in counts.items() if times > 1 and rows[value] < 0.3 * times]
+    few = len(ordinary) >= max(4, 3 * len(found)) and cells_with(link.column, found) <= 0.5 * len(link.column.values)
     return found if few else set()
 
 
@@ -52,6 +52,10 @@ def _drifts(link: Dependency) -> bool:
     rank = {text: at for at, text in enumerate(order)}
     steps = sorted(abs(rank[other] - rank[top]) for top, *rest in split for other in rest if column.counts[other] > 2)
     return len(steps) >= 4 and steps[len(steps) // 2] <= 0.1 * len(order)
+
+
+def _is_amount(column: Column) -> bool:
+    return share(lambda text: column.numbers.get(text, 0) % 1, column.memo(sample)) >= 0.3
 
 
 def _is_garbled(column: Column, value: str, meant: str) -> bool:
@@ -117,7 +121,7 @@ class Witness:
         """Whether a believable value may be replaced by its key's usual one."""
         link, column = self.link, self.link.column
         if not self.messy:
-            return link.strength >= _EXACT and own == 1 and votes >= 4 and loyal
+            return link.strength >= _EXACT and link.chance <= _DOMINANT and own == 1 and votes >= 4 and loyal
         # The same wrong value seldom strikes one key twice, unless there are few values to choose from.
         alone = own == 1 or 8 * own <= votes or len(column.distinct) <= 8
         # A value seen under no other key may be a sibling, as a second city is under a country.
@@ -134,7 +138,13 @@ class Verdicts:
     def __init__(self, draft: Draft, name: str) -> None:
         self.table, self.links, self.column = draft.table, draft.links, draft.table[name]
         keys = draft.links.keys_of(draft.table, name, 0.5 if draft.is_messy else _FIRM)
-        self.witnesses = [witness for link in keys if (witness := Witness(link, draft.is_messy)).firmness >= _FIRM]
+        # An amount, such as a total, often goes with one value by coincidence.
+        keys = [link for link in keys if link.strength >= 0.93 or not link.key.memo(_is_amount)]
+        witnesses = [Witness(link, draft.is_messy) for link in keys]
+        best = max(
+            (witness.firmness for witness in witnesses if 2 * witness.link.all_repeats >= len(self.table)), default=0
+        )
+        self.witnesses = [witness for witness in witnesses if witness.firmness >= max(_FIRM, best - 0.05)]
         self._followers: dict[str, list[Dependency]] = {}
 
     def suspects(self) -> list[int]:

@@ -16,7 +16,7 @@ from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.changes import differing
 from data_cleaning_env.table.table import pick
 
-_EXAMPLES = 3
+_EXAMPLES, _KEYS_TRIED = 3, 5
 # Other JSON writers escape accents and add spaces, which can triple the size.
 _WIRE_GROWTH = 3
 # A table is messy once this many different values, and this share of its cells, have needed repair.
@@ -36,6 +36,10 @@ class Doubt:
 def among(values: Iterable[str], column: str | None = None) -> list[dict[str, Any]]:
     """A `where` that chooses the rows with these values."""
     return [{**({"column": column} if column else {}), "test": "equals", "value": list(values)}]
+
+
+def _is_counter(column: Column) -> bool:
+    return column.values[:1] in (("0",), ("1",)) and column.values[1:3] in (("1", "2"), ("2", "3"))
 
 
 def _halves(params: dict[str, Any]) -> list[dict[str, Any]]:
@@ -137,7 +141,9 @@ class Draft:
             self.remap(name, plain)
             return
         alike = holding(column, plain)
-        varied = sorted(self.table.names, key=lambda other: -len(self.table[other].distinct))
+        # A running number names another record in another file, so it is no better than a row id.
+        others = [other for other in self.table.columns if not other.memo(_is_counter)]
+        varied = [other.name for other in sorted(others, key=lambda other: -len(other.distinct))[:_KEYS_TRIED]]
         for key in dict.fromkeys([*keys, *varied] if "map_by_key" in self.allowed else ()):
             labels = self.table[key].values
             texts = {(labels[at], column.values[at]): text for at, text in cells.items()}

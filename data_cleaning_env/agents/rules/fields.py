@@ -112,7 +112,7 @@ def _belongs(column: Column, other: Column, text: str) -> int:
         return 0
     form = _sketch(text)
     here, there = column.memo(_sketches).get(form, 0), other.memo(_sketches).get(form, 0)
-    if there >= 0.1 and here <= min(0.12, there / 4):
+    if there >= 0.1 and here <= min(0.12, there / 4) and (column.counts[text] <= 3 or text in other.counts):
         return 2
     return int(there >= 0.15 and column.counts[text] <= 2 and column.memo(_is_closed) and not other.memo(_is_closed))
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.stats import cells_with, fixed_places, is_plain_numeric, places, sample, share, span
-from data_cleaning_env.table.numbers import MAX_DECIMALS, write_number
+from data_cleaning_env.table.numbers import write_number
 
 _FAR = 4
 _GULF = 25
@@ -18,7 +18,7 @@ def unify_places(draft: Draft, name: str) -> None:
         return
     cells = [text for text in column.memo(sample) if text in column.numbers]
     usual = fixed_places(cells) or 0
-    if usual > MAX_DECIMALS or share(lambda text: places(text) == usual, cells) < 0.7:
+    if share(lambda text: places(text) == usual, cells) < 0.7:
         return
     odd = [text for text in column.numbers if places(text) != usual]
     mapping = {text: write_number(Decimal(text), usual) for text in odd if text[0] != "0" or text[1:2] in ("", ".")}

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
 from data_cleaning_env.table import Column
+from data_cleaning_env.table.numbers import MAX_DECIMALS
 from data_cleaning_env.table.patterns import shape
 
 T = TypeVar("T")
@@ -132,6 +133,6 @@ def fixed_places(texts: Sequence[str]) -> int | None:
     usual, times = commonest(map(places, texts))
     padded = [text for text in texts if usual and places(text) == usual and text.endswith("0")]
     shorter = share(lambda text: places(text) < usual, texts)
-    if usual and times >= 0.6 * len(texts) and (shorter < 0.02 or (padded and shorter < 0.4)):
+    if 0 < usual <= MAX_DECIMALS and times >= 0.6 * len(texts) and (shorter < 0.02 or (padded and shorter < 0.4)):
         return usual
     return None

@@ -16,6 +16,8 @@ Likeness = Literal["clear", "likely", "look-alike", "distinct"]
 _DIGITS = re.compile(r"\d+")
 _NUMERAL = re.compile(r"(?i)[ivx]+|.")
 _SIGNS = set("+-<>=#%±≤≥")
+# A column with a commoner value than this agrees too easily to bear a guess out.
+_TELLING = 0.35
 _LONGEST, _FEW_VALUES = 300, 5000
 
 
@@ -95,7 +97,7 @@ def _context(draft: Draft, name: str, found: dict[str, str]) -> dict[str, int]:
         text = column.values[at]
         for link in followers:
             if (value := link.column.values[at]) and (group := link.group(found[text])):
-                balance[text] += 1 if value in group else -1
+                balance[text] += (link.chance <= _TELLING) if value in group else -1
         for link in keys:
             if group := link.group(link.key.values[at]):
                 balance[text] += 1 if found[text] in group else -1 if group[text] > 1 else 0
@@ -127,7 +129,11 @@ def fix_typos(draft: Draft, name: str) -> None:
             mend = sloppy or messy or ((closed or borne_out) and usual >= 3 * times)
             mend = mend and (sloppy or times <= 2 or usual >= 20 * times)
         elif kind == "likely":
-            mend = (sloppy and borne_out) or (usual >= 3 * times and (sloppy or (messy and (closed or borne_out))))
+            # Among many rare values, a spelling variant is more likely another name.
+            loose = sloppy and not is_variant(meant, text) and len(text) > 3
+            mend = (sloppy and borne_out) or (
+                usual >= 3 * times and (loose or ((messy or sloppy) and (closed or borne_out)))
+            )
         else:
             known = all(word.lower() in english() for word in WORDS.findall(text))
             mend = kind == "look-alike" and sloppy and (borne_out or (closed and not known and usual >= 8 * times))

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from itertools import pairwise
-from string import ascii_lowercase
+from string import ascii_lowercase, punctuation
 
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.spelling import (
@@ -20,11 +20,12 @@ from data_cleaning_env.agents.rules.stats import joined, sample, share, spread
 from data_cleaning_env.table import Column
 
 _WORD = re.compile(r"\b[A-Za-z]+\b")
+_SPACED = str.maketrans(punctuation, " " * len(punctuation))
 _JOINED = re.compile("[a-z][A-Z]").search
 _PAIR = re.compile(r"\b(?=([a-z]+ [a-z]+)\b)")
 _LONGEST_WORD, _LONGEST_CELL = 24, 1000
 # Trying every English word near an unknown one is slow, so past this many only the column's words are tried.
-_LOOKED_UP = 3000
+_LOOKED_UP = 1500
 _ENGLISH_USES = 3e7
 _ODDS = 4
 # The word list gives this count to words that it never saw in use.
@@ -92,13 +93,9 @@ class Vocabulary:
         options = [*self.near(word), *swaps(word), *deletions(word)]
         if len(self.unknown) <= _LOOKED_UP and len(word) > 3:
             options += [word[:at] + letter + word[at:] for at in range(len(word) + 1) for letter in ascii_lowercase]
-        found, known = {}, english()
-        for other in options:
-            if (
-                other in known
-                or self.counts[other] > self.counts[word]
-                or (other in self.counts and self.counts[other] > 1)
-            ):
+        found, counts = {}, self.counts
+        for other in dict.fromkeys([*filter(english().__contains__, options), *filter(counts.__contains__, options)]):
+            if other in english() or counts[other] > 1:
                 kind = slip(other, word)[0]
                 way = {"swapped": 0.3, "dropped": 0.3, "added": 0.3 / 26}.get(kind, 0.1 / 26) / len(other)
                 way *= 1 if kind == "swapped" or other in self.counts else 0.5
@@ -171,7 +168,7 @@ def fix_words(draft: Draft, name: str) -> None:
                 mended[word] = best
     unknown, mapping = set(words.unknown), {}
     for cell in column.distinct:
-        if len(cell) <= _LONGEST_CELL and not unknown.isdisjoint(_WORD.findall(cell.lower())):
+        if len(cell) <= _LONGEST_CELL and not unknown.isdisjoint(cell.lower().translate(_SPACED).split()):
             new = _respaced(cell, words, unknown)
             if new == cell:
                 slipped = [
