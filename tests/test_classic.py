@@ -181,6 +181,6 @@ def test_hard_pays_a_quarter_for_each_part():
 def test_the_edges_of_the_mini_operations():
     prices = table(price=["0", "0.01", "499.99", "500", ""])
     assert apply(prices, "remove_outliers")["price"].values == ("0.01", "499.99", "")
-    assert apply(table(n=["1", "2", "3 kg", "many"]), "fix_type_errors")["n"].values == ("1", "2", "3", "")
+    assert apply(table(n=[*"112", "3 kg", "many"]), "fix_type_errors")["n"].values == (*"1123", "")
     assert apply(table(t=[" desk LAMP ", ""]), "normalize_text")["t"].values == ("Desk Lamp", "")
     assert apply(table(t=["b", "a", "a", ""]), "impute_mode")["t"].values == ("b", "a", "a", "a")

@@ -42,6 +42,13 @@ def after(values, name, **params):
             {"decimal_mark": ",", "decimals": 2},
             {"1.234,5 €": "1234.50", "0,125": "0.13", "1.5": "1.5"},
         ),
+        ("parse_numbers", {}, {"\u20135": "-5", "EUR -€5": "-5", "(est) 5 (kg)": "5", "SKU-5": "5", "12 m²": "12"}),
+        ("parse_numbers", {}, {text: text for text in ("0,125", "1½", "1.5M", "$2 billion", "<5")}),
+        ("rescale", {"factor": 1000}, {"12k": "12000"}),
+        ("set_cells", {"value": "", "where": {"test": "less_than", "value": 1e-5}}, {"0.000001": "", "0.5": "0.5"}),
+        ("set_cells", {"value": "", "where": {"test": "greater_than", "value": "1e3"}}, {"5": "5", "2000": ""}),
+        ("fill_missing", {"strategy": "mean"}, {"0.0000002": "0.0000002", "0.0000004": "0.0000004", "": "0.0000003"}),
+        ("fill_missing", {"strategy": "median"}, {"2": "2", "3": "3", "": "3"}),
         ("parse_numbers", {"decimals": 1}, {"-0.01": "0.0", "1 000": "1000.0"}),
         ("rescale", {"factor": 0.1}, {"3": "0.3", "500 g": "50", "0": "0", "many": "many"}),
         ("rescale", {"factor": 1.8, "offset": 32, "decimals": 1}, {"-40": "-40.0", "100": "212.0"}),
@@ -138,6 +145,8 @@ def test_looks():
         ("set_cells", {"value": "x"}, "where"),
         ("set_cells", {"values": {"99": "x"}}, "no row with id"),
         ("delete_rows", {}, "Choose"),
+        ("delete_rows", {"where": {"column": "qty", "test": "greater_than", "value": "1,000"}}, "plain number"),
+        ("parse_dates", {"formats": ["%H:%M %p"]}, "%I"),
         ("split", {"pattern": "(a)(b)", "into": ["city"]}, "2 groups"),
         ("derive", {"operator": "add", "operands": ["__import__('os')"]}, "no column"),
     ],
@@ -149,6 +158,12 @@ def test_invalid_actions_say_why(name, params, hint):
 
 def test_a_pattern_that_makes_backtracking_engines_hang():
     assert after(["a" * 5000 + "!"], "replace", pattern="^(a+)+$") == ["a" * 5000 + "!"]
+
+
+def test_mostly_numbers_is_judged_by_cells():
+    answers = ["yes"] * 5 + ["no"] * 4 + ["1", "0"]
+    assert after(answers, "fix_type_errors") == answers
+    assert after(["5"] * 6 + ["a", "b", "2.5E-3"], "fix_type_errors") == ["5"] * 6 + ["", "", "0.0025"]
 
 
 def test_no_action_can_blow_a_table_up():

@@ -15,7 +15,7 @@ from data_cleaning_env.table.display import fit, row_line, shown, tokens
 from data_cleaning_env.table.patterns import agreement, clusters, shapes
 from data_cleaning_env.table.table import pick
 
-TEXT_TOKENS = 650
+TEXT_TOKENS = 580
 PAGE_CELLS = 250_000
 _DEPENDENCY = 0.7
 

@@ -8,7 +8,7 @@ from data_cleaning_env.errors import InvalidAction
 from data_cleaning_env.operations.primitives import fill
 from data_cleaning_env.operations.registry import Params, operation
 from data_cleaning_env.table import GAPS, Column, Table
-from data_cleaning_env.table.numbers import read_number, write_number
+from data_cleaning_env.table.numbers import read_amount, scientific_decimal, write_number
 
 
 class AnyColumn(Params):
@@ -36,9 +36,9 @@ def untidy_text(column: Column) -> dict[str, str]:
 
 def non_numbers(column: Column) -> list[str]:
     """The values that spoil a column that is mostly numbers."""
-    if 2 * len(column.numbers) < len(column.present):
-        return []
-    return [value for value in column.present if value not in column.numbers]
+    others = [value for value in column.present if value not in column.numbers] if column.numbers else []
+    spoiled = sum(map(column.counts.__getitem__, others))
+    return others if 2 * spoiled < len(column.values) - column.null_count else []
 
 
 @operation("repair")
@@ -72,7 +72,7 @@ def fix_type_errors(table: Table, params: AnyColumn) -> Table:
     """In columns that are mostly numbers, turn other text into the number it holds, or into a gap."""
     fixed = []
     for column in params.scope(table):
-        read = {value: read_number(value) for value in non_numbers(column)}
+        read = {value: scientific_decimal(value) or read_amount(value) for value in non_numbers(column)}
         if read or column.dtype == "mixed":
             mapping = {value: "" if number is None else write_number(number) for value, number in read.items()}
             fixed.append(column.mapped(mapping, "float"))

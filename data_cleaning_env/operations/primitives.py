@@ -1,12 +1,13 @@
 """The steps that both classic families of operations are names for."""
 
 import math
+from decimal import Decimal
 from statistics import median
 from typing import Literal
 
 from data_cleaning_env.errors import InvalidAction, quoted
 from data_cleaning_env.table import GAPS, Column
-from data_cleaning_env.table.numbers import WHOLE_LINES, all_match
+from data_cleaning_env.table.numbers import WHOLE_LINES, all_match, write_number
 
 Strategy = Literal["mean", "median", "zero", "mode", "unknown"]
 NUMERIC_STRATEGIES = ("mean", "median", "zero")
@@ -31,5 +32,5 @@ def fill(column: Column, strategy: Strategy) -> Column:
         numbers = [number for number in map(column.numbers.get, column.values) if number is not None]
         middle = median(numbers) if strategy == "median" else math.fsum(numbers) / len(numbers)
         whole = column.dtype != "float" and column.memo(is_whole)
-        text = str(round(middle)) if whole else f"{middle:.6f}".rstrip("0").rstrip(".")
+        text = write_number(Decimal(middle), 0) if whole else write_number(Decimal(f"{middle:.12g}"))
     return column.mapped(dict.fromkeys(GAPS, text)) if column.null_count else column

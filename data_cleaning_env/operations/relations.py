@@ -18,7 +18,7 @@ from data_cleaning_env.table import Table
 from data_cleaning_env.table.dates import ISO, date_format
 from data_cleaning_env.table.numbers import EXACT, PLAIN, plain_decimal
 from data_cleaning_env.table.regex import compile_pattern
-from data_cleaning_env.table.table import pick
+from data_cleaning_env.table.table import check_limit, pick
 
 Columns = Annotated[list[str], OneOrMore, Field(min_length=1, max_length=20)]
 _ARITHMETIC = {"add": EXACT.add, "subtract": EXACT.subtract, "multiply": EXACT.multiply, "divide": EXACT.divide}
@@ -33,7 +33,7 @@ class Derive(WritesNumbers):
     operator: Literal["add", "subtract", "multiply", "divide", "days_between", "add_days", "join"] = Field(
         description="Applied left to right. days_between takes two ISO dates; add_days an ISO date and a number."
     )
-    operands: list[str] = Field(min_length=1, max_length=8, description="Column names or numbers.")
+    operands: list[Text] = Field(min_length=1, max_length=8, description="Column names or numbers.")
     separator: Text = Field(" ", max_length=20, description="What join puts between the operands.")
 
 
@@ -133,7 +133,12 @@ def split(table: Table, params: Split) -> Table:
     if pattern.groups != len(params.into) or len(set(params.into)) != len(params.into):
         raise InvalidAction(f"The pattern has {pattern.groups} groups, so `into` needs that many different columns.")
     cells = pick(table[params.column].values, positions)
-    groups = {text: pattern.split(text) for text in pattern.matching(tuple(dict.fromkeys(cells)))}
+    groups, size = {}, 0
+    for text in pattern.matching(tuple(dict.fromkeys(cells))):
+        groups[text] = pattern.split(text)
+        # Groups can nest, so the parts can be many times the whole.
+        if (size := size + sum(map(len, groups[text]))) > table.limits.max_table_chars:
+            check_limit("The text of the table", size, table.limits, "max_table_chars")
     return table.with_columns(
         *[
             written(table[name], positions, cells, {text: parts[at] for text, parts in groups.items()})

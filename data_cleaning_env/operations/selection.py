@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from itertools import compress
 from typing import Annotated, Literal
 
@@ -10,7 +11,7 @@ from pydantic import BeforeValidator, Field
 from data_cleaning_env.errors import InvalidAction, quoted
 from data_cleaning_env.operations.registry import Params
 from data_cleaning_env.table import Column, Table
-from data_cleaning_env.table.numbers import PLAIN
+from data_cleaning_env.table.numbers import scientific_decimal
 from data_cleaning_env.table.regex import compile_pattern
 from data_cleaning_env.table.table import pick
 
@@ -21,9 +22,13 @@ def _as_list(value: object) -> object:
     return [] if value is None else value if isinstance(value, list | tuple) else [value]
 
 
+def _as_text(value: object) -> object:
+    # Models write null for a blank cell as often as "", and Python would spell a small number 1e-05.
+    return "" if value is None else format(Decimal(repr(value)), "f") if isinstance(value, float) else value
+
+
 OneOrMore = BeforeValidator(_as_list)
-# Models write null for a blank cell as often as "".
-Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
+Text = Annotated[str, BeforeValidator(_as_text)]
 
 
 class Condition(Params):
@@ -45,9 +50,11 @@ class Condition(Params):
             raise InvalidAction(f"The test {self.test} takes one value, not a list.")
         elif test == "matches":
             hits = compile_pattern(value).matching(column.distinct)
-        elif PLAIN.fullmatch(value):
-            beyond = float(value).__gt__ if test == "less_than" else float(value).__lt__
+        elif (bound := scientific_decimal(value.strip())) is not None:
+            beyond = float(bound).__gt__ if test == "less_than" else float(bound).__lt__
             hits = compress(column.numbers, map(beyond, column.numbers.values()))
+        elif not value or 2 * len(column.numbers) > len(column.present):
+            raise InvalidAction(f"{test} on {quoted(column.name)} needs a plain number as its value, such as 1200.5.")
         else:
             hits = filter(value.__gt__ if test == "less_than" else value.__lt__, column.present)
         return set(hits) if test == self.test else set(column.distinct).difference(hits)

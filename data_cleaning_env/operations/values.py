@@ -12,7 +12,15 @@ from data_cleaning_env.operations.rewriting import rewrite
 from data_cleaning_env.operations.selection import FilteredColumn, OneOrMore
 from data_cleaning_env.table import Table
 from data_cleaning_env.table.dates import ISO, date_format
-from data_cleaning_env.table.numbers import EXACT, MAX_DECIMALS, plain_decimal, read_number, write_number, written_form
+from data_cleaning_env.table.numbers import (
+    EXACT,
+    MAX_DECIMALS,
+    plain_decimal,
+    read_amount,
+    read_number,
+    write_number,
+    written_form,
+)
 
 
 def _known_format(text: str) -> str:
@@ -62,11 +70,11 @@ def result_text(number: Decimal, decimals: int | None) -> str:
 
 @operation("repair")
 def parse_numbers(table: Table, params: ParseNumbers) -> Table:
-    """Rewrite numbers plainly, dropping currency signs, units and thousands separators."""
+    """Rewrite numbers plainly, dropping currency signs, units and thousands separators. For 1.5M, use rescale."""
     mark, decimals = params.decimal_mark, params.decimals
 
     def plain(text: str) -> str | None:
-        number = read_number(text, mark)
+        number = read_amount(text, mark)
         return None if number is None else write_number(number, decimals)
 
     return rewrite(table, params, plain, partial(filterfalse, written_form(decimals)) if mark == "." else iter)

@@ -69,6 +69,8 @@ class DateFormat:
         codes = parts[1::2]
         if not codes or not _READ.keys() >= set(codes) or len({_READ[code] for code in codes}) < len(codes):
             raise ValueError(f"a format uses one or more of {' '.join('%' + code for code in _READ)}, each once")
+        if "p" in codes and "I" not in codes:
+            raise ValueError("%p goes with %I, the hour on a 12-hour clock")
         pieces = [_READ[part] if at % 2 else re.escape(part) for at, part in enumerate(parts)]
         self._match = re.compile("".join(pieces), re.IGNORECASE | re.ASCII).fullmatch
         fields = [

@@ -16,7 +16,13 @@ _PROGRAM_BYTES = 1 << 20
 _GROUP = re.compile(r"\\([0-9\\])")
 # These tell the edge of a cell from the edge of a line.
 _WHOLE_TEXT = re.compile(r"\\[Az]|\(\?[a-zA-Z]*-").search
+_REPEATS = re.compile(r"([0-9]{1,4}),?\}")
 _ONE_BYTE = re.compile(r"(?<!\\)(?:\\\\)*\\C").search
+
+
+def heft(pattern: str) -> int:
+    """Roughly the work that matching can take for each character, told without compiling the pattern."""
+    return len(pattern) + sum(map(int, _REPEATS.findall(pattern[:MAX_PATTERN_CHARS]))) ** 2 // 20
 
 
 def _compile(pattern: str | bytes, *, by_line: bool = False) -> Any:
