@@ -27,6 +27,21 @@ def _result(reply: Mapping[str, Any]) -> StepResult[DataCleaningObservation]:
 class DataCleaningEnv(EnvClient[AnyAction, DataCleaningObservation, DataCleaningState]):
     """One WebSocket connection, which is one private session. It is async; `.sync()` gives a blocking one."""
 
+    _owed: tuple[object, int] = (None, 0)  # a socket, and the replies that it has yet to deliver
+
+    async def _send(self, message: dict[str, Any]) -> None:
+        await super()._send(message)
+        socket, count = self._owed
+        self._owed = self._ws, count + 1 if socket is self._ws else 1
+
+    async def _receive(self) -> dict[str, Any]:
+        # The reply to a call that timed out still comes, and must not be taken for the next call's.
+        while True:
+            reply = await super()._receive()
+            self._owed = self._owed[0], self._owed[1] - 1
+            if self._owed[1] <= 0:
+                return reply
+
     def _step_payload(self, action: AnyAction) -> dict[str, Any]:
         return _payload(action)
 

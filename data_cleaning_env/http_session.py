@@ -30,6 +30,7 @@ class HttpSession:
         headers: Mapping[str, str] | None = None,
     ) -> None:
         self.session_id = session_id or secrets.token_hex(16)
+        self._started = False
         sent = {**(headers or {}), "X-Session-Id": self.session_id, "Content-Type": "application/json"}
         self._http = httpx.Client(base_url=base_url, headers=sent, timeout=timeout_s, verify=_tls())
 
@@ -46,14 +47,18 @@ class HttpSession:
         return response.raise_for_status()
 
     def start(self, fields: Mapping[str, Any]) -> dict[str, Any]:
-        return self._json("/reset", fields)
+        reply, self._started = self._json("/reset", fields), True
+        return reply
 
     def move(self, action: Mapping[str, Any]) -> dict[str, Any]:
         return self._json("/step", {"action": action, "request_id": secrets.token_hex(8)})
 
     def grade(self) -> dict[str, Any]:
         """The score and its breakdown. This ends an episode that has a hidden clean table."""
-        return self._json("/grader", None)
+        grade = self._json("/grader", None)
+        if self._started and grade["episode_id"] is None:
+            raise Conflict("The episode is gone: it expired, or the server restarted. Call reset.")
+        return grade
 
     def export(self) -> str:
         """The current table as CSV."""

@@ -1,5 +1,6 @@
 """Slots, expiry, retries and shutdown, on real servers."""
 
+import asyncio
 import json
 import signal
 import socket
@@ -13,7 +14,7 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
-from data_cleaning_env import DataCleaningHttpClient
+from data_cleaning_env import DataCleaningEnv, DataCleaningHttpClient
 from data_cleaning_env.errors import Conflict, ServerFull
 from data_cleaning_env.server.launch import running
 from data_cleaning_env.settings import Settings
@@ -81,6 +82,34 @@ def test_memory_is_a_limit_too_and_a_refused_reset_keeps_the_old_episode():
         assert client.step(IMPUTE).observation.error is None
 
 
+def test_finished_episodes_make_way_for_one_that_grows():
+    with running(Settings(max_memory_bytes=1_000_000)) as url, DataCleaningHttpClient(url) as client:
+        client.reset(task="custom", csv="a,b\n" + "".join(f"x{at},1\n" for at in range(100)))
+        for _ in range(30):
+            headers = {"X-Session-Id": httpx.post(f"{url}/reset", json={"task": "easy"}).headers["X-Session-Id"]}
+            httpx.post(f"{url}/step", json=action("drop_missing_rows"), headers=headers)
+        for _ in range(3):
+            assert client.step(action("replace", "a", pattern="^", replacement="y" * 1000)).observation.error is None
+
+
+def test_a_lost_episode_is_not_given_the_default_grade(url):
+    with DataCleaningHttpClient(url) as client:
+        client.reset(task="easy")
+        client.call("DELETE", "/session")
+        with pytest.raises(Conflict, match="gone"):
+            client.grade()
+
+
+def test_the_reply_to_an_abandoned_call_is_not_taken_for_the_next(url):
+    async def play():
+        async with DataCleaningEnv(url) as env:
+            with pytest.raises(asyncio.TimeoutError):
+                await asyncio.wait_for(env.reset(task="repair_medium", rows=30_000), 0.02)
+            return (await env.reset(task="easy")).observation.task, (await env.step(IMPUTE)).observation.step_count
+
+    assert asyncio.run(play()) == ("easy", 1)
+
+
 def test_idle_sessions_expire_and_say_so():
     with running(Settings(idle_seconds=1)) as url, DataCleaningHttpClient(url) as client, open_socket(url) as ws:
         client.reset()
@@ -109,6 +138,9 @@ def test_a_retried_step_applies_once(http):
     assert http.post("/step", json=second).json() == http.post("/step", json=second).json()
     assert http.post("/step", json=first).status_code == 409
     assert http.get("/state").json()["step_count"] == 2
+    http.post("/reset")
+    deep = '{"action_type": "x", "request_id": "r", "metadata": {"a": ' + "[" * 1000 + "]" * 1000 + "}}"
+    assert [http.post("/step", content=deep).json()["observation"]["step_count"] for _ in range(2)] == [1, 1]
 
 
 def test_requests_at_once_on_one_session_apply_in_turn(http):

@@ -10,6 +10,7 @@ from data_cleaning_env.grading.truth import Faults, Truth
 from data_cleaning_env.lazy import lazy
 from data_cleaning_env.table import Table
 
+_FAULT_BYTES = 200
 Detector = Callable[[Table], Sequence[IssueRecord]]
 
 
@@ -58,19 +59,20 @@ class TruthReferee(QualityReferee):
         """Given `remake`, which gives the same truth again, an open episode does not hold it until it is graded."""
         self._remake = remake if remake and not dense else lambda: truth
         # Measuring the clean table itself would add to it.
-        self.weight = 0 if self._remake is remake else truth.dirty.weight
+        self._truth_weight = truth.dirty.weight
+        self.weight = 0 if self._remake is remake else self._truth_weight
         self._compared: tuple[Table, Faults] | None = None
         super().__init__(truth.dirty, dense=dense, detector=detector)
 
     @lazy
     def truth(self) -> Truth:
-        self.weight = self.weight or self.table.weight
         return self._remake()
 
     @property
     def faults(self) -> Faults:
         if self._compared is None or self._compared[0] is not self.table:
             self._compared = self.table, self.truth.faults(self.table)
+            self.weight = self._truth_weight + _FAULT_BYTES * (len(self._compared[1]) + len(self.truth.at_start))
         return self._compared[1]
 
     def earned(self) -> float:

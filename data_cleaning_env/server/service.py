@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from typing import Any, TypeVar
 
 import orjson
@@ -10,12 +11,14 @@ import orjson
 from data_cleaning_env.episode import Episode
 from data_cleaning_env.errors import BadJson, BadRequest, Conflict, ServerFull, clip
 from data_cleaning_env.operations import OPERATIONS
+from data_cleaning_env.operations.selection import MAX_CONDITIONS
 from data_cleaning_env.server.metrics import Metrics
 from data_cleaning_env.server.sessions import GONE, Session, SessionStore
 from data_cleaning_env.settings import Settings
+from data_cleaning_env.table.regex import heft
 from data_cleaning_env.table.table import check_limit
 from data_cleaning_env.tasks import ResetRequest, Setup, find_task
-from data_cleaning_env.wire import ObservationFields, StepRequest
+from data_cleaning_env.wire import ObservationFields, StepRequest, check_json
 
 T = TypeVar("T")
 Render = Callable[[Episode], T]
@@ -24,6 +27,7 @@ Render = Callable[[Episode], T]
 # so that a middling table never queues behind a huge one.
 SMALL, LARGE = 250_000, 3_000_000
 _BYTES_PER_ROW, _BYTES_PER_INPUT_BYTE = 800, 6
+_SEARCHES, _SEARCHED_PER_BYTE = ("matches", "not_matches"), 20
 _NO_STATE = ObservationFields(error=GONE).model_dump()
 
 
@@ -46,6 +50,23 @@ def _parse_large(raw: bytes | str, settings: Settings) -> dict[str, Any]:
         check_limit("The size of the input, apart from its longest texts,", structure, settings, "max_action_bytes")
         del unescaped, pieces, rest
     return _parse(raw)
+
+
+def _digest(request: StepRequest, settings: Settings) -> bytes:
+    step = (request.request_id, request.action.action_type, request.action.column, request.action.params)
+    check_json(step, settings.max_nesting + 1)
+    return sha256(orjson.dumps(step, option=orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)).digest()
+
+
+def _searching(session: Session, params: dict[str, Any] | None) -> int:
+    """The most work that an action's patterns can add. It is next to none for short patterns on short cells."""
+    if not (params and session.episode and ("pattern" in params or "where" in params)):
+        return 0
+    where, table = params.get("where"), session.episode.table
+    tests = where[:MAX_CONDITIONS] if isinstance(where, list) else [where]
+    values = [test.get("value") for test in tests if isinstance(test, dict) and test.get("test") in _SEARCHES]
+    program = sum([heft(text) for text in (params.get("pattern"), *values) if isinstance(text, str)])
+    return program and program * table.chars * (1 + table.longest // 100) // _SEARCHED_PER_BYTE
 
 
 class Service:
@@ -112,22 +133,24 @@ class Service:
         if size > self.settings.max_action_bytes:
             check_limit("The size of the action", size, self.settings, "max_action_bytes")
         request = StepRequest.parse(body)
-        if self.store.out_of_memory and (op := OPERATIONS.get(request.action.action_type)) and op.kind == "repair":
+        operation = OPERATIONS.get(request.action.action_type)
+        if operation and operation.kind == "repair" and not self.store.has_room_to_grow(session):
             raise ServerFull("The server is short of memory (max_memory_bytes). The episode is intact; try again.")
 
         def move(episode: Episode) -> T:
             if request.episode_id not in (None, episode.id):
                 raise Conflict("episode_id does not match the episode that this session is playing.")
-            if request.request_id is None or request.request_id not in session.request_ids:
+            digest = None if request.request_id is None else _digest(request, self.settings)
+            if request.request_id not in session.request_ids:
                 episode.step(request.action)
-                session.last_step = request if request.request_id is not None else None
+                session.last_step = digest
                 if request.request_id is not None:
                     session.request_ids.add(request.request_id)
-            elif request != session.last_step:
+            elif digest != session.last_step:
                 raise Conflict("This request_id was already applied. Only the latest step can be retried, unchanged.")
             return render(episode)
 
-        return await self.use(session, move, size * _BYTES_PER_INPUT_BYTE)
+        return await self.use(session, move, size * _BYTES_PER_INPUT_BYTE + _searching(session, request.action.params))
 
     async def use(self, session: Session, work: Render[T], size: int = 0) -> T:
         """Run `work` on the session's episode."""

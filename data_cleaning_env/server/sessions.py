@@ -12,7 +12,6 @@ from typing import Any
 from data_cleaning_env.episode import Episode
 from data_cleaning_env.errors import Conflict, ServerFull
 from data_cleaning_env.settings import Settings
-from data_cleaning_env.wire import StepRequest
 
 GONE = "There is no episode in this session: none was started, or it is gone after expiry or a restart. Call reset."
 _SESSION_BYTES = 24_000
@@ -37,14 +36,14 @@ class Session:
     waiting: int = 0
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     request_ids: set[str] = field(default_factory=set)
-    last_step: StepRequest | None = None
+    last_step: bytes | None = None  # a digest of the latest step, if it had a request_id
     # What an interface keeps beside the episode, and for as long. Its `weight`, if it has one, is counted.
     extra: Any = None
 
     @property
     def table_weight(self) -> int:
-        """The size of what a step works on."""
-        return self.episode.table.weight if self.episode else 0
+        """The size of what a step works on. Undo and grading reach back to the first table."""
+        return max(self.episode.table.weight, self.episode.start.weight) if self.episode else 0
 
     def playing(self) -> Episode:
         if self.episode is None:
@@ -77,9 +76,14 @@ class SessionStore:
         """Whether the session expired or made way recently."""
         return session_id in self._lost
 
-    @property
-    def out_of_memory(self) -> bool:
-        return self.weight > self._settings.max_memory_bytes
+    def has_room_to_grow(self, session: Session) -> bool:
+        """Whether the memory is within its limit, once the spare sessions have made way."""
+        most = self._settings.max_memory_bytes
+        if self.weight > most:
+            for spare in [other for other in self._spare.values() if other is not session and not other.waiting]:
+                if self.weight > most:
+                    self._lose(spare)
+        return self.weight <= most
 
     def admit(self, session: Session) -> None:
         """Give the session a slot, unless it has one."""
