@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 
-import gallery
 import orjson
 import pytest
 
@@ -23,6 +22,7 @@ from data_cleaning_env.tasks.generated.dice import Dice
 from data_cleaning_env.tasks.generated.levels import LEVELS
 from data_cleaning_env.tasks.generated.puzzle import generate
 from data_cleaning_env.tasks.generated.rules import Date
+from scripts import gallery_page
 
 from support import ROOT
 
@@ -78,8 +78,8 @@ def test_tables_have_the_size_asked_for_and_vary(level):
 
 def test_every_error_has_a_kind_and_the_gallery_shows_them_all():
     kinds = {o.kind for p in puzzles(HARD, 30, rows=200) for o in p.truth.outcomes(p.truth.at_start)}
-    assert kinds == set(gallery.ERRORS)
-    assert (ROOT / "docs/gallery.md").read_text(encoding="utf-8") == gallery.page(), "run tests/gallery.py"
+    assert kinds == set(gallery_page.ERRORS)
+    assert (ROOT / "docs/gallery.md").read_text(encoding="utf-8") == gallery_page.page(), gallery_page.__doc__
 
 
 def test_a_hard_table_has_a_column_that_is_mostly_wrong():

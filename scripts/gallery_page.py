@@ -1,12 +1,10 @@
-"""Write docs/gallery.md: `python tests/gallery.py`."""
+"""Print docs/gallery.md from the generator: `python scripts/gallery_page.py > docs/gallery.md`."""
 
 from itertools import count, islice
 
 from data_cleaning_env.tasks.generated.domains import SPLITS
 from data_cleaning_env.tasks.generated.levels import LEVELS
 from data_cleaning_env.tasks.generated.puzzle import generate
-
-from support import ROOT
 
 ERRORS = {
     "blank": "A gap that a key, a formula, a rule or a duplicate row can fill.",
@@ -98,7 +96,8 @@ def sample(domain, level):
 def page():
     lines = [
         "# Gallery of generated tables\n",
-        "Samples from the [generated tasks](generated-tasks.md). `python tests/gallery.py` writes this page.\n",
+        "<!-- Made by scripts/gallery_page.py. -->\n",
+        "Samples from the [generated tasks](generated-tasks.md).\n",
         "## Errors\n",
         "`from` is the first level that has the error. `␣` marks the spaces of a badly spaced cell.\n",
         *errors(),
@@ -114,4 +113,4 @@ def page():
 
 
 if __name__ == "__main__":
-    (ROOT / "docs/gallery.md").write_text(page(), encoding="utf-8")
+    print(page(), end="")
