@@ -65,8 +65,9 @@ def _costs(rows: int, seed: int) -> dict[str, float]:
     with timed("export"):
         to_csv(episode.table)
     for move in MOVES:
+        before = episode.table
         step(episode, move)
-        if episode.table is not episode.start:
+        if episode.table is not before:
             step(episode, action("undo"))
     step(episode, action("submit"))
     if untimed := set(GENERAL).difference(costs):

@@ -31,6 +31,8 @@ class Episode:
         self.limits = limits
         self.start = self.table = self.referee.table.within(limits)
         self._view = self.start.memo(TableView)
+        # Roughly the bytes that a step works on. Undo and grading reach back to the first table.
+        self.table_weight = self.start.weight
         self.steps = self.wrong_actions = 0
         self.reward: float | None = None
         self.error: str | None = None
@@ -98,6 +100,7 @@ class Episode:
         if not after.same_as(before):
             self._earlier.push(before, after, result.data["cells_changed"])
             self.table = after
+            self.table_weight = max(self.table_weight, after.weight)
         return result
 
     def _record(self, name: str, column: str | None, params: Mapping[str, Any]) -> None:
@@ -141,7 +144,7 @@ class Episode:
             news.append("Issues: " + " ".join([issue["description"] for issue in referee.pending[:_LISTED_ISSUES]]))
         if self.steps:
             news.append(self.outcome)
-        faults = table.null_count + len(table.duplicates) + referee.outliers
+        faults = (flaws := table.flaws).gaps + flaws.duplicates + referee.outliers
         return {
             "task": task.id,
             "episode_id": self.id,

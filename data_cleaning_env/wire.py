@@ -57,9 +57,11 @@ class StepRequest(BaseModel):
     @classmethod
     def parse(cls, body: Mapping[str, Any]) -> "StepRequest":
         if "action" not in body:
-            beside = {name: body[name] for name in _BESIDE_ACTION if name in body}
-            action = {name: value for name, value in body.items() if name not in beside} if beside else body
-            body = {"action": action, **beside}
+            if _BESIDE_ACTION.isdisjoint(body):
+                body = {"action": body}
+            else:
+                action = dict(body)
+                body = {name: action.pop(name) for name in body if name in _BESIDE_ACTION} | {"action": action}
         try:
             request: StepRequest = cls.__pydantic_validator__.validate_python(body)
         except ValidationError as error:
@@ -68,7 +70,7 @@ class StepRequest(BaseModel):
         return request
 
 
-_BESIDE_ACTION = tuple(name for name in StepRequest.model_fields if name != "action")
+_BESIDE_ACTION = frozenset(StepRequest.model_fields) - {"action"}
 
 
 def check_json(value: object, depth: int) -> None:

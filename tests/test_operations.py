@@ -136,6 +136,16 @@ def test_looks():
     assert [(form["pattern"], form["count"]) for form in found["patterns"]] == [("Aa", 9), ("AA", 1)]
 
 
+def test_a_profile_keeps_codes_apart_and_shows_the_rarest_pattern():
+    codes = ["EB-022095"] * 2 + ["EB-022325", "eb-022095", "2024-03-04", "2024-04-03", "Rome", "Rome", "R0me"]
+    found = apply(table(x=codes), "profile", "x").data["clusters"]
+    assert found == [[("EB-022095", 2), ("eb-022095", 1)], [("Rome", 2), ("R0me", 1)]]
+    names = [f"Ab{'-Cd' * parts} {'9' * digits}" for parts in range(6) for digits in range(1, 9)] * 2
+    text = apply(table(x=[*names, "José Núñez", "Ada Fox", "SHOUTED"]), "profile", "x").text
+    assert "2 x Aa Aa, as in José Núñez" in text
+    assert "1 x AA, as in SHOUTED" in text
+
+
 @pytest.mark.parametrize(
     ("name", "params", "hint"),
     [
@@ -143,7 +153,7 @@ def test_looks():
         ("replace", {"pattern": "a", "replacement": r"\1"}, "group"),
         ("parse_dates", {"formats": ["%Q"]}, "%Y"),
         ("set_cells", {"value": "x"}, "where"),
-        ("set_cells", {"values": {"99": "x"}}, "no row with id"),
+        ("set_cells", {"values": {"99": "x"}}, "No row has id"),
         ("delete_rows", {}, "Choose"),
         ("delete_rows", {"where": {"column": "qty", "test": "greater_than", "value": "1,000"}}, "plain number"),
         ("parse_dates", {"formats": ["%H:%M %p"]}, "%I"),
@@ -200,7 +210,7 @@ def test_replace_agrees_with_pythons_own(values, case):
 @given(st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from(["", "1", "2"]), st.sampled_from("xX")), min_size=1))
 def test_removing_duplicates_keeps_each_first_row_and_true_statistics(rows):
     source = table(**dict(zip("pqr", zip(*rows, strict=True), strict=True)))
-    assert source.null_count == sum(row.count("") for row in rows)
+    assert source.flaws.gaps == sum(row.count("") for row in rows)
     result = apply(source, "remove_duplicates")
     assert list(result.rows()) == list(dict.fromkeys(rows))
-    assert (result.null_count, result.duplicates) == (sum(row.count("") for row in set(rows)), [])
+    assert (result.flaws.gaps, result.duplicates) == (sum(row.count("") for row in set(rows)), [])

@@ -1,12 +1,14 @@
 """The wire: routes, sessions, and clients that must not meet."""
 
 import json
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import httpx
 import pytest
 from openenv.core import GenericEnvClient, create_app
+from prometheus_client.parser import text_string_to_metric_families
 from starlette.testclient import TestClient
 from websockets.sync.client import connect
 
@@ -133,3 +135,18 @@ def test_openenvs_stock_server_can_serve_the_environment():
             socket.send_json({"type": kind, "data": data})
             reply = socket.receive_json()
     assert (reply["data"]["done"], reply["data"]["observation"]["score"]) == (True, 1)
+
+
+def test_metrics_count_each_call_once(url):
+    def readings():
+        families = text_string_to_metric_families(httpx.get(f"{url}/metrics").text)
+        wanted = {"transport": "http", "call": "/reset", "status": "422"}.items()
+        samples = [sample for family in families for sample in family.samples if wanted <= sample.labels.items()]
+        return Counter({(sample.name.split("_")[-1], sample.labels.get("le")): sample.value for sample in samples})
+
+    before = readings()
+    for _ in range(3):
+        httpx.post(f"{url}/reset", json={"task": "none"})
+    added = readings() - before
+    assert added["count", None] == added["bucket", "+Inf"] == 3
+    assert added["sum", None] > 0

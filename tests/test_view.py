@@ -26,3 +26,18 @@ def test_the_text_is_bounded_however_wide_the_table(cell):
     seen = [env.reset(task="custom", csv=csv, brief=cell * 4), env.step(action("view_rows")), env.step(action("?"))]
     assert max(tokens(step.current_text) for step in seen) <= 1500
     assert "not an operation" in seen[-1].current_text
+
+
+@pytest.mark.parametrize(
+    ("move", "report"),
+    [
+        (action("parse_numbers", "price"), "Could not read 1 value: 16,25"),
+        (action("parse_dates", "day", formats="%d.%m.%Y"), "Could not read 1 value: soon"),
+        (action("delete_rows", "day", where={"value": "soon"}), "Removed ids: 3\nFirst removed: 3 | 16,25 | soon"),
+    ],
+)
+def test_a_repair_says_what_it_left_or_removed(move, report):
+    env = DataCleaningEnvironment()
+    env.reset(task="custom", csv='price,day\n$5,01.02.2024\n7,2024-02-03\n"16,25",soon\n9.5,\n')
+    assert env.step(move).metadata["result"]["text"].endswith(report)
+    assert "not read" not in env.step(action("remove_duplicates")).current_text

@@ -55,14 +55,14 @@ def issue(kind: IssueType, column: str, detail: str = "", depends_on: tuple[str,
 
 def detect(table: Table, expected: Expectations) -> list[IssueRecord]:
     """The table's issues, each after those it depends on. `depends_on` names only issues still pending."""
-    found = [issue("missing", column.name) for column in table.columns if column.null_count]
-    if table.duplicates:
+    flaws = table.flaws
+    found = [issue("missing", name) for name in flaws.gappy]
+    if flaws.duplicates:
         found.append(issue("duplicate", ALL_COLUMNS))
     for name, dtype in expected.dtypes.items():
-        column = table.by_name[name]
-        if column.dtype != dtype:
-            found.append(issue("wrong_dtype", name, dtype, (f"missing:{name}",) if column.null_count else ()))
-    found += [issue("inconsistent_category", c.name, "letter case") for c in table.columns if c.has_case_variants]
+        if table.by_name[name].dtype != dtype:
+            found.append(issue("wrong_dtype", name, dtype, (f"missing:{name}",) if name in flaws.gappy else ()))
+    found += [issue("inconsistent_category", name, "letter case") for name in flaws.miscased]
     for name in expected.features:
         if name not in table.by_name:
             source = FEATURES[name].source

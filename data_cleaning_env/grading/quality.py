@@ -18,10 +18,11 @@ class Quality(NamedTuple):
 
 def measure(table: Table, expected: Expectations) -> Quality:
     """The shares of cells that are filled, rows that are not repeats, and columns right in type and case."""
-    rows, columns, dtypes = len(table.row_ids), table.columns, expected.dtypes
+    rows, columns, flaws = len(table.row_ids), len(table.columns), table.flaws
     if not rows:
         return Quality(0.0, 0.0, 0.0)
-    faulty = [c for c in columns if c.has_case_variants or (c.name in dtypes and c.dtype != dtypes[c.name])]
-    return Quality(
-        1 - table.null_count / (rows * len(columns)), 1 - len(table.duplicates) / rows, 1 - len(faulty) / len(columns)
-    )
+    faulty = set(flaws.miscased)
+    for name, dtype in expected.dtypes.items():
+        if table.by_name[name].dtype != dtype:
+            faulty.add(name)
+    return Quality(1 - flaws.gaps / (rows * columns), 1 - flaws.duplicates / rows, 1 - len(faulty) / columns)

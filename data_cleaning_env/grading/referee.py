@@ -2,11 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from data_cleaning_env.grading.issues import IssueRecord
 from data_cleaning_env.operations import Params
 from data_cleaning_env.table import Table
+
+_ID = itemgetter("issue_id")
 
 
 class Grade(NamedTuple):
@@ -27,17 +30,16 @@ class Referee(ABC):
         self.pending, self.quality = self.inspect(table)
         self.resolved: list[IssueRecord] = []
         self.total_issues = len(self.pending)
-        self._uncredited = {issue["issue_id"] for issue in self.pending}
+        self._uncredited = set(map(_ID, self.pending))
 
     def watch(self, table: Table) -> list[IssueRecord]:
         """Take in a new version of the table. Returns the issues it settles for the first time."""
         before, self.table = self.pending, table
         self.pending, self.quality = self.inspect(table)
-        left = {issue["issue_id"] for issue in self.pending}
-        settled = [i for i in before if i["issue_id"] not in left and i["issue_id"] in self._uncredited]
-        for issue in settled:
-            self._uncredited.remove(issue["issue_id"])
-            self.resolved.append(issue)
+        gone = self._uncredited.difference(map(_ID, self.pending))
+        settled = [issue for issue in before if issue["issue_id"] in gone]
+        self._uncredited -= gone
+        self.resolved += settled
         return settled
 
     def permit(self, params: Params) -> None:  # noqa: B027 (most tasks add no rules)

@@ -45,8 +45,8 @@ def fill_missing(table: Table, params: FillMissing) -> Table:
     """Fill every gap in a column with one value."""
     column = table[params.column]
     if not column.null_count:
-        gappy = [other.name for other in table.columns if other.null_count]
-        raise InvalidAction(f"Column {quoted(column.name)} has no gaps. Columns with gaps: {listing(gappy) or 'none'}.")
+        gappy = listing(table.flaws.gappy) or "none"
+        raise InvalidAction(f"Column {quoted(column.name)} has no gaps. Columns with gaps: {gappy}.")
     return table.with_columns(fill(column, params.strategy))
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from data_cleaning_env.errors import clip
+from data_cleaning_env.errors import clip, counted
 from data_cleaning_env.operations.registry import Finding, operation
 from data_cleaning_env.operations.selection import Filtered, FilteredColumn, OneColumn, OneOrMore
 from data_cleaning_env.table import Column, Table
@@ -17,7 +17,7 @@ from data_cleaning_env.table.table import pick
 
 TEXT_TOKENS = 580
 PAGE_CELLS = 250_000
-_DEPENDENCY = 0.7
+_DEPENDENCY, _REPEATS = 0.7, 8
 
 
 class Paged(Filtered):
@@ -34,15 +34,17 @@ class ValueCounts(Paged, FilteredColumn):
     order: Literal["common", "rare", "value"] = Field("common", description="Which values come first.")
 
 
-def _page(title: str, lines: Iterable[str], total: int, offset: int) -> str:
+def _page(title: str, lines: Iterable[str], total: int, offset: int, asked: int) -> str:
     kept = fit(lines, TEXT_TOKENS - tokens(title), tokens)
-    rest = total - offset - len(kept)
-    return "\n".join([title, *kept, *([f"({rest} more: offset {offset + len(kept)})"] if rest > 0 else [])])
+    if (rest := total - offset - len(kept)) > 0:
+        why = "; no more fit in the text" if len(kept) < asked else ""
+        kept.append(f"({rest} more: offset {offset + len(kept)}{why})")
+    return "\n".join([title, *kept])
 
 
 @operation("look")
 def view_rows(table: Table, params: ViewRows) -> Finding:
-    """Show rows with their ids."""
+    """Show rows with their ids. The text holds about 80 cells, so choose columns to see more rows."""
     columns = [table[name] for name in dict.fromkeys(params.columns)] or table.columns
     matching = params.positions(table)
     page = matching[params.offset : params.offset + min(params.limit, max(1, PAGE_CELLS // len(columns)))]
@@ -50,7 +52,7 @@ def view_rows(table: Table, params: ViewRows) -> Finding:
     title = f"{len(matching)} rows match.\n{clip(row_line('row', list(cells)), 500)}"
     lines = map(row_line, ids, zip(*cells.values(), strict=True))
     data = {"matching": len(matching), "row_ids": ids, "cells": cells}
-    return Finding(_page(title, lines, len(matching), params.offset), data)
+    return Finding(_page(title, lines, len(matching), params.offset, len(page)), data)
 
 
 @operation("look")
@@ -64,12 +66,13 @@ def value_counts(table: Table, params: ValueCounts) -> Finding:
         ranked = sorted(counts, key=counts.__getitem__, reverse=params.order == "common")
     page = [(text, counts[text]) for text in ranked[params.offset : params.offset + min(params.limit, PAGE_CELLS)]]
     lines = (f"{times} x {shown(text, 120) or '(blank)'}" for text, times in page)
-    text = _page(f"{len(counts)} distinct values in {shown(column.name)}.", lines, len(counts), params.offset)
+    title = f"{counted(len(counts), 'distinct value')} in {shown(column.name)}."
+    text = _page(title, lines, len(counts), params.offset, len(page))
     return Finding(text, {"distinct": len(counts), "counts": page})
 
 
 def _spread(column: Column) -> dict[str, float]:
-    numbers = sorted(number for number in map(column.numbers.get, column.values) if number is not None)
+    numbers = column.in_order
     marks = enumerate(("min", "q1", "median", "q3", "max"))
     return {"count": len(numbers), **{name: numbers[(len(numbers) - 1) * at // 4] for at, name in marks}}
 
@@ -80,9 +83,22 @@ def _determinants(table: Table, column: Column) -> list[dict[str, Any]]:
     baseline = max(map(column.counts.__getitem__, column.present), default=0) / max(1, len(table) - column.null_count)
     for key in table.columns:
         agreeing, repeats = (0, 0) if key is column else agreement(key, column)
-        if repeats >= 3 and agreeing / repeats >= max(_DEPENDENCY, (1 + baseline) / 2):
+        if repeats >= _REPEATS and agreeing / repeats >= max(_DEPENDENCY, (1 + baseline) / 2):
             found.append({"key": key.name, "agreeing": agreeing, "repeats": repeats})
     return sorted(found, key=lambda entry: -entry["agreeing"])[:4]
+
+
+def _pattern_lines(forms: list[tuple[str, int, str]], room: int) -> list[str]:
+    """The commonest patterns and the rarest, which are often the errors."""
+
+    def lines(entries: Iterable[tuple[str, int, str]]) -> Iterable[str]:
+        return (f"{times} x {shown(form, 30)}, as in {shown(example)}" for form, times, example in entries)
+
+    common = fit(lines(forms), room * 2 // 3, tokens)
+    rare = fit(lines(reversed(forms[len(common) :])), room // 3, tokens)
+    skipped = len(forms) - len(common) - len(rare)
+    title = f"{counted(len(forms), 'pattern')} (9 is a digit, a or A letters):"
+    return [title, *common, *[f"({skipped} more)"] * bool(skipped), *reversed(rare)]
 
 
 @operation("look")
@@ -95,10 +111,9 @@ def profile(table: Table, params: OneColumn) -> Finding:
     if numbers:
         head.append("Plain numbers: " + ", ".join(f"{name} {value:.10g}" for name, value in numbers.items()))
     head += [f"Follows {shown(key['key'])} in {key['agreeing']} of {key['repeats']} repeats." for key in keys]
-    form_lines = (f"{times} x {shown(form, 30)}, as in {shown(example)}" for form, times, example in forms if form)
-    head += fit(chain([f"{len(forms)} patterns (9 is a digit, a or A letters):"], form_lines), TEXT_TOKENS // 3, tokens)
+    head += _pattern_lines([entry for entry in forms if entry[0]], TEXT_TOKENS // 2 if groups else TEXT_TOKENS * 3 // 4)
     group_lines = (clip(" ~ ".join(f"{shown(text)} ({times})" for text, times in g[:8]), 240) for g in groups)
-    lines = chain(head, [f"{len(groups)} clusters of similar values:"] if groups else [], group_lines)
+    lines = chain(head, [f"{counted(len(groups), 'cluster')} of similar values:"] if groups else [], group_lines)
     data = {
         "patterns": [{"pattern": form, "count": times, "example": example} for form, times, example in forms[:50]],
         "clusters": [group[:50] for group in groups[:50]],

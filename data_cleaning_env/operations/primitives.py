@@ -29,7 +29,7 @@ def fill(column: Column, strategy: Strategy) -> Column:
     elif strategy == "mode":
         text = max(column.present, key=column.counts.__getitem__)
     else:
-        numbers = [number for number in map(column.numbers.get, column.values) if number is not None]
+        numbers = column.in_order
         middle = median(numbers) if strategy == "median" else math.fsum(numbers) / len(numbers)
         whole = column.dtype != "float" and column.memo(is_whole)
         text = write_number(Decimal(middle), 0) if whole else write_number(Decimal(f"{middle:.12g}"))

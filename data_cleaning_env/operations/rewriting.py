@@ -8,6 +8,15 @@ from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.table import check_limit, pick
 
 K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+class PartlyRead(Table):
+    """The result of a repair that left some of the chosen values as they were, because it could not read them."""
+
+    def __init__(self, table: Table, unread: list[str]) -> None:
+        super().__init__(table.by_name, table.row_ids, table.limits)
+        self.unread = unread
 
 
 def computed(table: Table, inputs: Iterable[K], compute: Callable[[K], str | None]) -> dict[K, str]:
@@ -48,3 +57,24 @@ def rewrite(
     cells = pick(column.values, positions)
     distinct = tuple(dict.fromkeys(cells)) if params.is_filtered else column.distinct
     return table.with_columns(written(column, positions, cells, computed(table, suspects(distinct), compute)))
+
+
+def reread(
+    table: Table,
+    params: FilteredColumn,
+    read: Callable[[str], T | None],
+    write: Callable[[T], str],
+    suspects: Callable[[Sequence[str]], Iterable[str]] = iter,
+) -> Table:
+    """Rewrite the chosen cells that `read` understands, and name the values that it does not."""
+    unread = []
+
+    def compute(text: str) -> str | None:
+        if (value := read(text)) is not None:
+            return write(value)
+        if text:
+            unread.append(text)
+        return None
+
+    after = rewrite(table, params, compute, suspects)
+    return PartlyRead(after, unread) if unread else after

@@ -99,6 +99,6 @@ def locate(table: Table, row_ids: Iterable[int]) -> list[int]:
     for row_id in row_ids:
         at = bisect_left(ids, row_id)
         if at == len(ids) or ids[at] != row_id:
-            raise InvalidAction(f"There is no row with id {quoted(str(row_id))}. view_rows shows the ids.")
+            raise InvalidAction(f"No row has id {quoted(str(row_id))}: it was removed, or never there. See view_rows.")
         found.append(at)
     return found

@@ -1,5 +1,6 @@
-"""Repairs to numbers and dates. A cell that cannot be read is left as it is."""
+"""Repairs to numbers and dates. A cell that cannot be read is left as it is, and reported."""
 
+from datetime import datetime
 from decimal import Decimal
 from functools import partial
 from itertools import filterfalse
@@ -8,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from data_cleaning_env.operations.registry import operation
-from data_cleaning_env.operations.rewriting import rewrite
+from data_cleaning_env.operations.rewriting import PartlyRead, reread
 from data_cleaning_env.operations.selection import FilteredColumn, OneOrMore
 from data_cleaning_env.table import Table
 from data_cleaning_env.table.dates import ISO, date_format
@@ -72,26 +73,25 @@ def result_text(number: Decimal, decimals: int | None) -> str:
 def parse_numbers(table: Table, params: ParseNumbers) -> Table:
     """Rewrite numbers plainly, dropping currency signs, units and thousands separators. For 1.5M, use rescale."""
     mark, decimals = params.decimal_mark, params.decimals
-
-    def plain(text: str) -> str | None:
-        number = read_amount(text, mark)
-        return None if number is None else write_number(number, decimals)
-
-    return rewrite(table, params, plain, partial(filterfalse, written_form(decimals)) if mark == "." else iter)
+    suspects = partial(filterfalse, written_form(decimals)) if mark == "." else iter
+    return reread(table, params, partial(read_amount, point=mark), partial(write_number, decimals=decimals), suspects)
 
 
 @operation("repair")
 def parse_dates(table: Table, params: ParseDates) -> Table:
     """Read dates or times in the given formats and write them in one."""
-    readers, write = [date_format(text).read for text in params.formats], date_format(params.output).write
+    readers, output = [date_format(text).read for text in params.formats], date_format(params.output)
 
-    def restyle(text: str) -> str | None:
+    def first_reading(text: str) -> datetime | None:
         for read in readers:
             if when := read(text):
-                return write(when)
+                return when
         return None
 
-    return rewrite(table, params, restyle)
+    after = reread(table, params, first_reading, output.write)
+    if isinstance(after, PartlyRead):  # dates that are in the output format already needed no reading
+        after.unread = list(filterfalse(output.fits, after.unread))
+    return after
 
 
 @operation("repair")
@@ -99,8 +99,7 @@ def rescale(table: Table, params: Rescale) -> Table:
     """Multiply numbers by a factor and add an offset. A unit beside the number is dropped."""
     factor, offset = exact(params.factor), exact(params.offset)
 
-    def scale(text: str) -> str | None:
-        number = plain_decimal(text) or read_number(text)
-        return None if number is None else result_text(EXACT.fma(number, factor, offset), params.decimals)
+    def scaled(number: Decimal) -> str:
+        return result_text(EXACT.fma(number, factor, offset), params.decimals)
 
-    return rewrite(table, params, scale)
+    return reread(table, params, lambda text: plain_decimal(text) or read_number(text), scaled)

@@ -142,7 +142,7 @@ class Dispatcher:
         headers = [(b"content-type", reply.media_type), (b"content-length", b"%d" % len(reply.body)), *reply.headers]
         await send({"type": "http.response.start", "status": reply.status, "headers": headers})
         await send({"type": "http.response.body", "body": reply.body})
-        self._service.metrics.timer("http", route.path, reply.status)(perf_counter() - began)
+        self._service.metrics.count("http", route.path, reply.status, perf_counter() - began)
 
     def _busy(self) -> bool:
         return self._uploading > _UPLOADS_AT_ONCE * self._service.settings.max_body_bytes

@@ -1,7 +1,7 @@
 """The calls that every transport offers: run in turn for each session, and off the event loop when they are large."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from typing import Any, TypeVar
@@ -128,7 +128,7 @@ class Service:
             if session.episode is None and not session.waiting:
                 self.store.remove(session)
 
-    async def step(self, session: Session, body: Mapping[str, Any], render: Render[T], size: int = 0) -> T:
+    def step(self, session: Session, body: Mapping[str, Any], render: Render[T], size: int = 0) -> Awaitable[T]:
         """`size` is the length of the request in bytes."""
         if size > self.settings.max_action_bytes:
             check_limit("The size of the action", size, self.settings, "max_action_bytes")
@@ -150,7 +150,7 @@ class Service:
                 raise Conflict("This request_id was already applied. Only the latest step can be retried, unchanged.")
             return render(episode)
 
-        return await self.use(session, move, size * _BYTES_PER_INPUT_BYTE + _searching(session, request.action.params))
+        return self.use(session, move, size * _BYTES_PER_INPUT_BYTE + _searching(session, request.action.params))
 
     async def use(self, session: Session, work: Render[T], size: int = 0) -> T:
         """Run `work` on the session's episode."""

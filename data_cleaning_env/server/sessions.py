@@ -42,8 +42,7 @@ class Session:
 
     @property
     def table_weight(self) -> int:
-        """The size of what a step works on. Undo and grading reach back to the first table."""
-        return max(self.episode.table.weight, self.episode.start.weight) if self.episode else 0
+        return self.episode.table_weight if self.episode else 0
 
     def playing(self) -> Episode:
         if self.episode is None:

@@ -1,6 +1,7 @@
 """OpenEnv's WebSocket protocol. One connection is one session, and every frame but close gets one reply."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from time import perf_counter
 from typing import Any
@@ -33,21 +34,25 @@ def _error(refusal: Refusal) -> bytes:
     return orjson.dumps({"type": "error", "data": {"message": str(refusal), "code": refusal.code, **wait}})
 
 
-async def _answer(service: Service, session: Session, frame: dict[str, Any], size: int) -> bytes:
+async def _state(service: Service, session: Session) -> bytes:
+    return b'{"type":"state","data":%b}' % await service.state(session)
+
+
+def _answer(service: Service, session: Session, frame: dict[str, Any], size: int) -> Awaitable[bytes]:
     kind, data = frame["type"], frame.get("data")
     if len(frame) > 1 + ("data" in frame) or not (data is None or isinstance(data, dict)):
         raise BadRequest("A frame has a `type` and, as an object, its `data`.")
     if kind == "step":
         if data and "type" in data and data["type"] in STEP_TYPES:
-            return await answer_step(service, session, data, size)
-        return await service.step(session, data or {}, _render, size)
+            return answer_step(service, session, data, size)
+        return service.step(session, data or {}, _render, size)
     if kind == "reset":
-        return await service.reset(session, data or {}, _render)
-    return b'{"type":"state","data":%b}' % await service.state(session)
+        return service.reset(session, data or {}, _render)
+    return _state(service, session)
 
 
 async def serve_socket(service: Service, receive: Receive, send: Send, query: bytes = b"") -> None:
-    session, timer = Session(connected=True), service.metrics.timer
+    session = Session(connected=True)
     shared = QueryParams(query).get("session_id") if query else None
     await receive()
     # ASGI servers report a send to a peer that has left as OSError.
@@ -55,12 +60,8 @@ async def serve_socket(service: Service, receive: Receive, send: Send, query: by
         try:
             await send({"type": "websocket.accept"})
             while (message := await receive())["type"] == "websocket.receive":
-                began, raw, kind, status = (
-                    perf_counter(),
-                    message.get("text") or message.get("bytes") or "",
-                    "other",
-                    200,
-                )
+                raw = message.get("text") or message.get("bytes") or ""
+                began, kind, status = perf_counter(), "other", 200
                 try:
                     frame = await service.parse(raw)
                     if frame.get("type") not in _TYPES:
@@ -77,6 +78,6 @@ async def serve_socket(service: Service, receive: Receive, send: Send, query: by
                 # CPU caches). It also stops a client that sends frames without waiting from holding up the rest.
                 await asyncio.sleep(0)
                 await send({"type": "websocket.send", "text": reply.decode()})
-                timer("ws", kind, status)(perf_counter() - began)
+                service.metrics.count("ws", kind, status, perf_counter() - began)
         finally:
             service.store.remove(named_session(service, shared) if shared else session)

@@ -47,7 +47,10 @@ class Column(Memo):
         """The column with each value in `mapping` replaced."""
         if not mapping:
             return self if dtype in (None, self.dtype) else self.alike(self.values, dtype)
-        return Column(self.name, tuple(map(mapping.get, self.values, self.values)), dtype or self.dtype)
+        column = Column(self.name, tuple(map(mapping.get, self.values, self.values)), dtype or self.dtype)
+        if (known := self.__dict__.get("distinct")) and 2 * len(known) < len(self.values):
+            column.__dict__["distinct"] = tuple(dict.fromkeys(map(mapping.get, known, known)))
+        return column
 
     def with_cells(self, cells: Mapping[int, str]) -> "Column":
         """The column with new text at the given positions."""
@@ -85,6 +88,11 @@ class Column(Memo):
     def numbers(self) -> dict[str, float]:
         """The distinct values that are plain numbers."""
         return plain_numbers(self.present)
+
+    @lazy
+    def in_order(self) -> list[float]:
+        """The number in each cell that has one, smallest first."""
+        return sorted([number for number in map(self.numbers.get, self.values) if number is not None])
 
     @lazy
     def is_numeric(self) -> bool:

@@ -72,7 +72,7 @@ class DateFormat:
         if "p" in codes and "I" not in codes:
             raise ValueError("%p goes with %I, the hour on a 12-hour clock")
         pieces = [_READ[part] if at % 2 else re.escape(part) for at, part in enumerate(parts)]
-        self._match = re.compile("".join(pieces), re.IGNORECASE | re.ASCII).fullmatch
+        self.fits = re.compile("".join(pieces), re.IGNORECASE | re.ASCII).fullmatch
         fields = [
             _WRITE[part] if at % 2 else part.replace("{", "{{").replace("}", "}}") for at, part in enumerate(parts)
         ]
@@ -80,7 +80,7 @@ class DateFormat:
         self._is_day = sorted(codes) == ["Y", "d", "m"]
 
     def read(self, text: str) -> datetime | None:
-        match = self._match(text.strip())
+        match = self.fits(text.strip())
         try:
             if match and self._is_day:
                 return datetime(int(match["Y"]), int(match["m"]), int(match["d"]))

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from itertools import filterfalse
+from typing import Literal
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -18,6 +20,10 @@ _WORDS = re.compile(r"[^\W_]+")
 _COMMON, _RARE, _COMPARED_CHARS = 200, 1000, 200
 
 
+def _unaccented(text: str, form: Literal["NFD", "NFKD"] = "NFD") -> str:
+    return text if text.isascii() else "".join(filterfalse(unicodedata.combining, unicodedata.normalize(form, text)))
+
+
 def shape(text: str) -> str:
     """Digits become 9 and runs of letters a or A: "Room 12" is "Aa 99"."""
     return _LETTER_RUNS.sub("", text.translate(_CLASSES))
@@ -28,7 +34,7 @@ def shapes(column: Column) -> list[tuple[str, int, str]]:
     counts: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for value, times in column.counts.items():
-        form = shape(value)
+        form = shape(_unaccented(value))
         counts[form] += times
         examples.setdefault(form, value)
     return [(form, times, examples[form]) for form, times in counts.most_common()]
@@ -36,16 +42,18 @@ def shapes(column: Column) -> list[tuple[str, int, str]]:
 
 def fingerprint(text: str) -> str:
     """The text without case, accents, punctuation or word order."""
-    bare = (
-        text
-        if text.isascii()
-        else "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    )
-    return " ".join(sorted(_WORDS.findall(bare.lower())))
+    return " ".join(sorted(_WORDS.findall(_unaccented(text, "NFKD").lower())))
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
 
 
 def clusters(column: Column) -> list[list[tuple[str, int]]]:
-    """Groups of values that share a fingerprint, or lie an edit or two from a more common one."""
+    """Groups of values that share a fingerprint, or lie an edit or two from a more common one.
+
+    Codes and dates whose digits differ, if only in their order, stay apart.
+    """
     groups: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for value, times in column.counts.most_common():
         if value not in column.numbers and (key := fingerprint(value)):
@@ -57,7 +65,11 @@ def clusters(column: Column) -> list[list[tuple[str, int]]]:
         near = process.extractOne(key, common[:rank], scorer=OSA.distance, score_cutoff=edits)
         if near and groups[near[0]][0][1] > groups[key][0][1]:
             groups[near[0]] += groups.pop(key)
-    return [group for group in groups.values() if len(group) > 1]
+    alike: dict[tuple[str, str], list[tuple[str, int]]] = defaultdict(list)
+    for key, group in groups.items():
+        for member in group if len(group) > 1 else ():
+            alike[key, _digits(group[0][0]) and _digits(member[0])].append(member)
+    return [group for group in alike.values() if len(group) > 1]
 
 
 def agreement(key: Column, column: Column, sample: int = 5000) -> tuple[int, int]:

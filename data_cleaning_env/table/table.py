@@ -1,9 +1,9 @@
 """An immutable table. Versions of a table share the columns that did not change."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import compress, filterfalse
-from operator import itemgetter
+from dataclasses import dataclass
+from itertools import compress, count, filterfalse
+from operator import itemgetter, ne
 from typing import Any, TypeVar
 
 from data_cleaning_env.errors import InvalidAction, TooLarge, listing, quoted
@@ -32,9 +32,22 @@ def check_limit(what: str, size: int, limits: Settings, setting: str) -> None:
         raise TooLarge(f"{what} is past the limit of {most:,} ({setting}).")
 
 
-def _repeated_positions(column: Column) -> tuple[int, ...]:
-    repeated = {value for value, count in Counter(column.values).items() if count > 1}
-    return tuple(compress(range(len(column.values)), map(repeated.__contains__, column.values)))
+@dataclass(slots=True)
+class Flaws:
+    """What is plainly wrong with a table: its gaps, the columns with gaps or clashing case, and its repeated rows."""
+
+    gaps: int
+    gappy: list[str]
+    miscased: list[str]
+    duplicates: int
+
+
+def _repeats(column: Column) -> tuple[list[int], list[int]]:
+    """The positions whose value came before, and where each of those values first came."""
+    first: dict[str, int] = {}
+    firsts = list(map(first.setdefault, column.values, count()))
+    later = list(compress(count(), map(ne, firsts, count())))
+    return later, [firsts[at] for at in later]
 
 
 class Table(Memo):
@@ -43,9 +56,12 @@ class Table(Memo):
     _checked: Settings | None = None
 
     def __init__(
-        self, columns: Iterable[Column], row_ids: Sequence[int] | None = None, limits: Settings = DEFAULTS
+        self,
+        columns: Iterable[Column] | dict[str, Column],
+        row_ids: Sequence[int] | None = None,
+        limits: Settings = DEFAULTS,
     ) -> None:
-        self.by_name = {column.name: column for column in columns}
+        self.by_name = columns if isinstance(columns, dict) else {column.name: column for column in columns}
         self.columns = tuple(self.by_name.values())
         self.row_ids = range(1, len(self.columns[0].values) + 1) if row_ids is None else row_ids
         self.limits = limits
@@ -73,7 +89,10 @@ class Table(Memo):
 
     def with_columns(self, *columns: Column) -> "Table":
         """The table with these columns in place of their namesakes, or added at the end."""
-        return Table(self.columns + columns, self.row_ids, self.limits)
+        by_name = self.by_name.copy()
+        for column in columns:
+            by_name[column.name] = column
+        return Table(by_name, self.row_ids, self.limits)
 
     def without(self, positions: Iterable[int]) -> "Table":
         dropped = set(positions)
@@ -116,8 +135,15 @@ class Table(Memo):
         return max([max(column.longest, len(column.name)) for column in self.columns])
 
     @lazy
-    def null_count(self) -> int:
-        return sum([column.null_count for column in self.columns])
+    def flaws(self) -> Flaws:
+        blanks, gappy, miscased = 0, [], []
+        for column in self.columns:
+            if gaps := column.null_count:
+                blanks += gaps
+                gappy.append(column.name)
+            if column.has_case_variants:
+                miscased.append(column.name)
+        return Flaws(blanks, gappy, miscased, len(self.duplicates))
 
     @lazy
     def duplicates(self) -> list[int]:
@@ -131,7 +157,14 @@ class Table(Memo):
                 break
         if len(key.distinct) == rows:
             return []
-        suspects = key.memo(_repeated_positions)
+        later, firsts = key.memo(_repeats)
+        copies, originals = itemgetter(*later), itemgetter(*firsts)
+        for column in self.columns:
+            if copies(column.values) != originals(column.values):
+                break
+        else:
+            return later
+        suspects = sorted({*later, *firsts})
         cells = itemgetter(*suspects)
         records = zip(*[cells(column.values) for column in self.columns], strict=True)
         first: dict[tuple[str, ...], int] = {}

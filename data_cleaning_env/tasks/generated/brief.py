@@ -37,8 +37,10 @@ _RECORDS = (
     "`{}` identifies a record, however alike two rows look. Merge repeats, and remove rows that lack a real id.",
 )
 _VALUES = (
-    "Write numbers plainly, with no symbols, units or grouping, and text without stray spaces or garbled letters.",
-    "Numbers are bare, with a point for decimals and no grouping. Text keeps its accents and has no extra spaces.",
+    "Write numbers plainly, with no symbols, units or grouping, and text without stray spaces or garbled letters."
+    " A placeholder is a gap.",
+    "Numbers are bare, with a point for decimals and no grouping. Text keeps its accents and has no extra spaces."
+    " Placeholders count as gaps.",
 )
 _CLOSINGS = (
     "Restore what other cells determine. A result that its repaired inputs do not give is wrong. Leave the rest alone.",
@@ -107,7 +109,7 @@ def _column(rule: ColumnRule, dice: Dice) -> str:
         parts.append(f"{dice.pick(('but 0.00', 'waived (0.00)'))} when `{measure}` is {side}")
     elif isinstance(relation, OnlyWhen):
         wording = dice.pick(("blank unless `{}` is {}", "filled only where `{}` is {}"))
-        parts.append(wording.format(relation.key, relation.value))
+        parts.append(f"{wording.format(relation.key, relation.value)}, so clear it elsewhere")
     elif rule.optional:
         parts.append(dice.pick(("blank if unknown", "optional, so gaps stay empty", "left empty when not recorded")))
     return "; ".join(parts)
