@@ -84,6 +84,9 @@ def _blame(
             and formula.terms[0].places > 0
             and not _is_scale_slip(numbers[k], number)
         )
+        # Among numbers that are nearly all different, one that comes back often was pasted.
+        column = term.measure.column
+        evidence += 2 * (column.counts[column.values[at]] >= 4 and len(column.distinct) > 0.7 * len(column.values))
         evidence -= 3 * any(link.agrees(at) for link in term.keys)
         for other in others:
             names = [measure.column.name for measure in other.terms]

@@ -62,7 +62,9 @@ def _is_garbled(column: Column, value: str, meant: str) -> bool:
     """Whether the value is a rare corruption of the other rather than a value in its own right."""
     if column.counts[value] > max(2, column.counts[meant] // 4) or column.counts[value] >= column.counts[meant]:
         return False
-    if is_null_word(value):
+    if is_null_word(value) or (len(value) == len(meant) == 1 and value not in column.numbers):
+        return False
+    if column.counts[value] > 3 and likeness(meant, value) in ("distinct", "look-alike"):
         return False
     if column.memo(is_plain_numeric):
         if value in column.numbers:
@@ -127,7 +129,10 @@ class Witness:
         # A value seen under no other key may be a sibling, as a second city is under a country.
         stray = column.counts[value] > own or value in column.numbers or loyal or votes >= 12 * own
         # Columns with one dominant value often go with another nine times in ten, and mean it.
-        needed = _EXACT if link.chance > _DOMINANT else (0.88 if votes >= 4 else 0.93) - 0.04 * loyal
+        if link.chance > _DOMINANT:
+            needed = max(_EXACT, 1 - 0.12 * (1 - link.chance))
+        else:
+            needed = (0.88 if votes >= 4 else 0.93) - 0.04 * loyal
         trusted = self.firmness >= needed and (meant not in self.intruders or votes >= 3)
         return alone and stray and trusted and not self.drifts
 

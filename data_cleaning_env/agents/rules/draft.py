@@ -59,6 +59,8 @@ class Draft:
         self.table = table
         self.allowed = allowed
         self.links = Dependencies()
+        # The columns in which slips of the finger have proved common.
+        self.sloppy: set[str] = set()
         self.actions: list[Action] = []
         self.doubts: list[Doubt] = []
         self._suspects: dict[tuple[str, str], list[str]] = {}

@@ -7,6 +7,7 @@ from itertools import compress
 
 from data_cleaning_env.agents.rules.draft import Draft, among
 from data_cleaning_env.agents.rules.stats import (
+    cells_with,
     gaps,
     holding,
     is_plain_numeric,
@@ -16,6 +17,7 @@ from data_cleaning_env.agents.rules.stats import (
     share,
     spread,
 )
+from data_cleaning_env.agents.rules.tidying import is_null_word
 from data_cleaning_env.table import Column
 from data_cleaning_env.table.table import pick
 
@@ -106,6 +108,8 @@ def _move(draft: Draft, host: Column, guest: Column, cuts: dict[str, tuple[str, 
 
 def _belongs(column: Column, other: Column, text: str) -> int:
     """For a value found in `column`: 2 if it plainly belongs in `other`, 1 if it could, else 0."""
+    if is_null_word(text):
+        return 0
     if other.counts[text] >= max(3, 3 * column.counts[text]) and text not in column.numbers:
         return 2
     if text in column.numbers and column.memo(is_plain_numeric):
@@ -138,6 +142,18 @@ def _crossed(one: Column, other: Column, pair: tuple[str, str]) -> bool:
     )
 
 
+def _exchange(draft: Draft, one: Column, other: Column) -> None:
+    pairs = Counter(zip(one.values, other.values, strict=True))
+    crossed = [pair for pair in pairs if _crossed(one, other, pair)]
+    firsts, seconds = map(dict.fromkeys, zip(*crossed, strict=True))
+    # Values that are just rare meet by chance. Swapped ones are hardly found apart.
+    together = sum(map(pairs.__getitem__, crossed))
+    if together >= 0.6 * min(cells_with(one, firsts), cells_with(other, seconds)) and together >= 0.3 * max(
+        cells_with(one, firsts), cells_with(other, seconds)
+    ):
+        draft.do("swap", one.name, other=other.name, where=among(firsts) + among(seconds, other.name))
+
+
 def unswap(draft: Draft) -> None:
     """Exchange two cells of a row when each belongs in the other's column."""
     names = draft.table.names
@@ -148,8 +164,4 @@ def unswap(draft: Draft) -> None:
             suspects = {*one.memo(_misfits), *other.memo(_misfits)}
             hits = sum(crossed((one.values[row], other.values[row])) for row in suspects)
             if (1 if draft.is_messy else 2) <= hits <= 0.2 * len(one.memo(sample)):
-                firsts, seconds = zip(
-                    *filter(crossed, dict.fromkeys(zip(one.values, other.values, strict=True))), strict=True
-                )
-                where = among(dict.fromkeys(firsts)) + among(dict.fromkeys(seconds), beside)
-                draft.do("swap", name, other=beside, where=where)
+                _exchange(draft, one, other)

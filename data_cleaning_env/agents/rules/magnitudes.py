@@ -4,7 +4,16 @@ from decimal import Decimal
 
 from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
-from data_cleaning_env.agents.rules.stats import cells_with, fixed_places, is_plain_numeric, places, sample, share, span
+from data_cleaning_env.agents.rules.stats import (
+    cells_with,
+    commonest,
+    fixed_places,
+    is_plain_numeric,
+    places,
+    sample,
+    share,
+    span,
+)
 from data_cleaning_env.table.numbers import write_number
 
 _FAR = 4
@@ -21,9 +30,11 @@ def unify_places(draft: Draft, name: str) -> None:
     if share(lambda text: places(text) == usual, cells) < 0.7:
         return
     odd = [text for text in column.numbers if places(text) != usual]
+    bulk = column.memo(span)
     mapping = {text: write_number(Decimal(text), usual) for text in odd if text[0] != "0" or text[1:2] in ("", ".")}
     # Numbers with more places of their own show that the column has no fixed number of them.
     if all(Decimal(old) == Decimal(new) for old, new in mapping.items()):
+        mapping = {old: new for old, new in mapping.items() if bulk.holds(column.numbers[old], 2)}
         draft.remap(name, mapping, action("parse_numbers", decimals=usual))
 
 
@@ -56,6 +67,21 @@ def fix_scale(draft: Draft, name: str) -> None:
         ):
             draft.remap(name, fitting)
             return
+
+
+def fix_year(draft: Draft, name: str) -> None:
+    """In a messy table about one year, mend the scattered numbers in its column, most of which cannot be years."""
+    column = draft.table[name]
+    if not draft.is_messy or not is_plain_numeric(column):
+        return
+    usual, times = commonest(column.memo(sample))
+    year = column.numbers.get(usual, 0)
+    if 1900 < year < 2050 and year % 100 and year % 1 == 0 and times >= 0.7 * len(column.memo(sample)):
+        others = [text for text in column.numbers if text != usual]
+        wild = [text for text in others if not year - 100 < column.numbers[text] < year + 30]
+        alike = share(lambda text: len(text) == len(usual) and column.counts[text] <= 2, others)
+        if len(wild) >= max(5, 0.7 * len(others)) and alike >= 0.9:
+            draft.remap(name, dict.fromkeys(wild, usual))
 
 
 def report_outliers(draft: Draft, name: str) -> None:

@@ -43,7 +43,7 @@ def _spellings(draft: Draft) -> None:
     _each(draft, people.unify_name_order, magnitudes.unify_places, typos.fix_typos)
     if draft.is_messy:
         _each(draft, shapes.drop_stray_letters, typos.fix_typos)
-    _each(draft, shapes.fix_shapes, synonyms.unify_synonyms)
+    _each(draft, shapes.fix_shapes, shapes.fix_punctuation, synonyms.unify_synonyms)
 
 
 def _relations(draft: Draft, report: bool) -> None:
@@ -71,9 +71,10 @@ def plan(draft: Draft, brief: str, *, drop_rows: bool, drop_junk: bool) -> None:
     _spellings(draft)
     _each(draft, composites.reconcile_composite)
     _relations(draft, report=False)
-    _each(draft, magnitudes.fix_scale)
+    _each(draft, magnitudes.fix_scale, magnitudes.fix_year)
     _each(draft, bands.follow_bands, words.fix_words)
     _relations(draft, report=True)
+    _each(draft, tidying.spell_gaps_alike)
     rows.drop_copies(draft, drop_rows)
     _each(draft, magnitudes.report_outliers)
     draft.close()

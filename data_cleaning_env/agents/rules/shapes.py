@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from functools import partial
+from operator import itemgetter
 
 from data_cleaning_env.agents.rules.dates import layouts
 from data_cleaning_env.agents.rules.draft import Draft
@@ -14,6 +15,8 @@ from data_cleaning_env.agents.rules.stats import (
     mask,
     masks,
     matching,
+    outline,
+    outlines,
     sample,
     share,
     span,
@@ -27,7 +30,7 @@ _MEANT_LOWER = re.compile(r"\bMc[A-Z]|\b[DL][aeiu][A-Z]{3}|[A-Z0-9]'?s\b|(?<![^ 
 _POWER = re.compile(r"[-+]?\d(?:\.\d+)?e(?:\d|[-+]\d+)").fullmatch
 _AS_DIGITS = str.maketrans("OolI", "0011")
 _PUNCTUATION = re.compile(r"[ ()./_-]")
-_LONGEST = 60
+_LONGEST, _MOST_MASKS = 60, 1000
 
 
 def _main_masks(column: Column) -> dict[str, int]:
@@ -67,9 +70,16 @@ def drop_stray_letters(draft: Draft, name: str) -> None:
             text: new
             for text, new in mapping.items()
             if (new in column.counts or mask(new) in main or not _MEANT_LOWER.search(text))
-            and (not main or mask(new) in main or numeric or len(main) > 2)
+            and (
+                not main
+                or mask(new) in main
+                or numeric
+                or len(main) > 2
+                or column.memo(outlines).get(outline(new), 0) >= 0.1
+            )
         }
         draft.remap(name, whole)
+        draft.sloppy.add(name)
         if numeric:
             _unswap_digits(draft, name)
 
@@ -127,6 +137,10 @@ def _swapped(at: int, text: str) -> str:
     return text[:at] + text[at + 1] + text[at] + text[at + 2 :]
 
 
+def _inserted(at: int, mark: str, text: str) -> str:
+    return text[:at] + mark + text[at:]
+
+
 def _cut(at: int, text: str) -> str:
     return text[:at] + text[at + 1 :]
 
@@ -143,6 +157,26 @@ def _lost_zeros(column: Column, main: dict[str, int]) -> dict[str, str]:
     if len(fitting) < 0.6 * len(padded):
         return {}
     return padded if len(fitting) >= 2 else {text: new for text, new in fitting.items() if new in column.counts}
+
+
+def fix_punctuation(draft: Draft, name: str) -> None:
+    """In a messy table, put back a mark that was dropped from, or slipped within, a value of a fixed layout."""
+    column = draft.table[name]
+    top, held = max(column.memo(outlines).items(), key=itemgetter(1), default=("", 0))
+    marks = [mark for mark in dict.fromkeys(top) if not mark.isalnum()]
+    if not draft.is_messy or held < 0.6 or len(marks) < 2 or "9" not in top or len(column.memo(masks)) > _MOST_MASKS:
+        return
+    mapping = {}
+    for form, texts in column.memo(masks).items():
+        if len(form) <= _LONGEST and outline(form) != top and column.memo(outlines).get(outline(form), 0) <= 0.03:
+            # Only a bracket or a space is put back: a sign or a point may never have been there.
+            spots = [(at, mark) for mark in marks if mark in "(), " for at in range(len(form) + 1)]
+            edits = [partial(_inserted, at, mark) for at, mark in spots]
+            edits += [partial(_swapped, at) for at in range(len(form) - 1) if not form[at : at + 2].isalnum()]
+            fitting = [edit for edit in edits if outline(edit(form)) == top]
+            if len(fitting) == 1:
+                mapping |= {text: fitting[0](text) for text in texts}
+    draft.remap(name, mapping)
 
 
 def fix_shapes(draft: Draft, name: str) -> None:

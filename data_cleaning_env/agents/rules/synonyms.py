@@ -12,6 +12,7 @@ from data_cleaning_env.table.patterns import fingerprint
 
 _ANSWERS = (("yes", "y", "true", "t", "1"), ("no", "n", "false", "f", "0"))
 _PIECES = re.compile(r"[^\W_]+")
+_SYMBOLS = re.compile(r"\d|[^\w\s.,'’/()&-]").findall
 _FILLERS = ("and", "of", "the", "for")
 _NEGATIONS = frozenset(["not", "no", "non", "never", "partly", "partially", "half", "semi", "ex", "very", "or"])
 _MOST_CATEGORIES, _MOST_VALUES, _LONGEST = 60, 400, 60
@@ -30,12 +31,7 @@ def _shortens(short: str, word: str) -> bool:
 
 def abbreviates(short: str, full: str) -> bool:
     few, many = _pieces(short), _pieces(full)
-    if (
-        not few
-        or not many
-        or re.findall(r"[\d+<>#]", short) != re.findall(r"[\d+<>#]", full)
-        or short[-1] == "-" != full[-1]
-    ):
+    if not few or not many or _SYMBOLS(short) != _SYMBOLS(full) or short[-1] == "-" != full[-1]:
         return False
     if few == many or fingerprint(short) == fingerprint(full):
         return len(full) > 3

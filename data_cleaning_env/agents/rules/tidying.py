@@ -14,10 +14,9 @@ _RUNS = re.compile("[ \t\u00a0]+")
 _PROSE = 80
 _INVISIBLE = " \t\r\n\u00a0\u200b\ufeff"
 _GARBLED = re.compile("[Â-ô][^\x00-\x7f]")
-_MARKS = r"(?:\*{2,}|#{2,}|\?{2,}|~{2,})"
-_MARKED = re.compile(rf"(.*[^*#?~\s])\s?{_MARKS}")
-_ONLY_MARKS = re.compile(_MARKS)
-_DOUBLED_QUOTE = re.compile(r"(?<=[^\W\d])''(?=[^\W\d])")
+_MARKED = re.compile(r"(.*[^*#~\s])\s?(?:\*{2,}|#{2,}|~{2,})")
+_ONLY_MARKS = re.compile(r"\*{2,}|#{2,}|\?{2,}|~{2,}")
+_DOUBLED_QUOTE = re.compile(r"(?<=[^\W\d])''(?=[^\W\d])|(?<=s)''(?= )")
 _HAS_DIGIT = re.compile("[0-9]").search
 
 # These mean "no value" in any column. The others can be a name, a code or an answer.
@@ -148,6 +147,16 @@ def blank_null_words(draft: Draft) -> None:
             blanks += _sentinels(column)
         draft.remap(name, dict.fromkeys(blanks, ""))
         draft.suspect(name, "may stand for a missing value", found)
+
+
+def spell_gaps_alike(draft: Draft, name: str) -> None:
+    """In a messy table, give the few blanks the mark, such as a full stop, that the column has for its other gaps."""
+    column = draft.table[name]
+    marks = column.memo(_null_words)
+    if draft.is_messy and len(marks) == 1 and not marks[0][0].isalnum():
+        others = ["", *filter(_ONLY_MARKS.fullmatch, column.distinct)]
+        if column.counts[marks[0]] >= max(20, 3 * cells_with(column, others)):
+            draft.remap(name, dict.fromkeys(others, marks[0]))
 
 
 def _sentinels(column: Column) -> list[str]:

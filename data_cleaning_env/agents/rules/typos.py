@@ -15,6 +15,7 @@ from data_cleaning_env.table import Column
 Likeness = Literal["clear", "likely", "look-alike", "distinct"]
 _DIGITS = re.compile(r"\d+")
 _NUMERAL = re.compile(r"(?i)[ivx]+|.")
+_SEPARATORS = set(" -_.,/'’")
 _SIGNS = set("+-<>=#%±≤≥")
 # A column with a commoner value than this agrees too easily to bear a guess out.
 _TELLING = 0.35
@@ -31,6 +32,8 @@ def likeness(meant: str, typed: str) -> Likeness:
         return "likely" if kind in ("added", "swapped") and len(meant) > 5 else "distinct"
     old, new = WORDS.findall(meant), WORDS.findall(typed)
     if "".join(old) == "".join(new):
+        if kind in ("replaced", "several") and not _SEPARATORS.issuperset(set(meant) ^ set(typed)):
+            return "distinct"  # another symbol has another meaning
         signed = _SIGNS & ({meant[0], meant[-1]} ^ {typed[0], typed[-1]}) or (
             numbers and _SIGNS & (set(meant) ^ set(typed)) - {"-"}
         )
@@ -82,11 +85,11 @@ def _candidates(column: Column) -> dict[str, str]:
     return found
 
 
-def _is_scattered(found: dict[str, str]) -> bool:
+def _is_scattered(found: dict[str, str], messy: bool) -> bool:
     """Whether all sorts of letters were added to the common values, which no true variants would do."""
     slips = [(text, *slip(meant, text)) for text, meant in found.items()]
     added = [text[at] for text, kind, at in slips if kind == "added" and text[at].islower() and 0 <= at < len(text) - 1]
-    return len(set(added)) >= 4
+    return len(set(added)) >= (3 if messy else 4)
 
 
 def _context(draft: Draft, name: str, found: dict[str, str]) -> dict[str, int]:
@@ -115,8 +118,10 @@ def fix_typos(draft: Draft, name: str) -> None:
     explained = {"", *found, *found.values()}
     rare = sum(times <= 2 and text not in explained and text not in column.numbers for text, times in counts.items())
     closed = rare <= 0.05 * column.memo(filled) + 1
-    riddled = _is_scattered(found) and len(found) >= rare
+    riddled = _is_scattered(found, messy) and len(found) >= rare
     sloppy = riddled or clear >= max(2 if messy else 3, 0.08 * rare)
+    if sloppy:
+        draft.sloppy.add(name)
     slips = Counter(meant for text, meant in found.items() for _ in range(min(counts[text], 3)))
     mapping = {}
     for text, meant in found.items():
