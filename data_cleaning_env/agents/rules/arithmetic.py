@@ -84,6 +84,8 @@ def _blame(
             and formula.terms[0].places > 0
             and not _is_scale_slip(numbers[k], number)
         )
+        # Where other rows come out exactly, a result that would need rounding shows that an operand is the wrong one.
+        evidence -= 2 * (formula.is_exact and formula.gap([*numbers[:k], number, *numbers[k + 1 :]]) > 0.05)
         # Among numbers that are nearly all different, one that comes back often was pasted.
         column = term.measure.column
         evidence += 2 * (column.counts[column.values[at]] >= 4 and len(column.distinct) > 0.7 * len(column.values))

@@ -1,5 +1,6 @@
 """Categories that are ranges of a number, such as small, medium and large."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from itertools import pairwise
@@ -80,11 +81,15 @@ def _bands(measure: Column, column: Column) -> list[Band]:
     return bands if shallow <= deep else []
 
 
-def follow_bands(draft: Draft, name: str) -> None:
-    """In a messy table, give a row the label of the range that its number lies in."""
+def follow_bands(draft: Draft, name: str, brief: str) -> None:
+    """In a messy table, give a row the label of the range that its number lies in.
+
+    The number may be the wrong cell, or the ranges no rule, so only labels that the brief names are overruled.
+    """
     column = draft.table[name]
     if (
         not draft.is_messy
+        or is_plain_numeric(column)
         or not 2 <= len(column.present) <= 2 * _MOST_BANDS
         or column.counts[""] > 0.2 * len(column.values)
     ):
@@ -104,5 +109,10 @@ def follow_bands(draft: Draft, name: str) -> None:
             cells = {
                 at: labels[text] for at, (text, label) in pairs if label in known and labels.get(text, label) != label
             }
+            stated = all(re.search(rf"\b{re.escape(band.label)}\b", brief) for band in bands)
+            odd = [] if stated else [at for at in cells if column.values[at]]
+            draft.doubt_rows(name, f"differs from the other rows with a like {measure.name}", odd)
+            for at in odd:
+                del cells[at]
             draft.write(name, cells, keys=[measure.name])
             return

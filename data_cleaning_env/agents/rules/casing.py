@@ -11,6 +11,10 @@ from data_cleaning_env.agents.rules.stats import cells_with, joined, masks, samp
 from data_cleaning_env.table import Column
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_SUFFIXED = re.compile(r"\d+[a-z]").fullmatch
+_INNER_CAPITAL = re.compile("[a-z][A-Z]").search
+# Free text, with this many spaces in a cell, is written as each author likes.
+_SENTENCE = 7
 _RECASE: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower}
 
 
@@ -47,6 +51,15 @@ def _twins(column: Column) -> dict[str, str]:
     return mapping
 
 
+def _is_slip(column: Column, old: str, new: str, messy: bool) -> bool:
+    """Whether a twin is wrong. DeAndre and Deandre are two names, and a narrow majority settles nothing."""
+    if _style(old) != "mixed" or _style(new) != "mixed":
+        return True
+    if _INNER_CAPITAL(old) and new.istitle() and old[0].isupper() and len(column.distinct) > 0.3 * len(column.values):
+        return False
+    return messy or column.counts[new] >= 3 * column.counts[old]
+
+
 def _is_case_sensitive(column: Column) -> bool:
     """Whether the values are tokens, such as aZ3kQ, in which case carries information."""
     tokens = column.memo(sample)
@@ -56,17 +69,30 @@ def _is_case_sensitive(column: Column) -> bool:
     )
 
 
+def _has_one_rule(column: Column) -> bool:
+    """Whether the values in mixed case nearly all start each word with a capital, or only the first."""
+    models = [text for text in spread(column.distinct) if _style(text) == "mixed"]
+    return max(share(str.istitle, models), share(lambda text: text == text.capitalize(), models)) >= 0.8
+
+
 def _like_the_rest(column: Column, strays: list[str]) -> dict[str, str]:
     """The strays in mixed case, each word spelled as the column's other values spell it."""
     models = [text for text in spread(column.distinct, 5000) if _style(text) == "mixed"]
     titled = share(lambda text: all(word[0].isupper() or len(word) < 4 for word in _WORD.findall(text)), models) > 0.6
     seen = Counter(match[0] for text in models for match in _WORD.finditer(text) if titled or match.start())
     known = {word.lower(): word for word, _ in reversed(seen.most_common())}
+    # Titles and remarks follow no one rule, so there is no telling how a word that is new to them should be written.
+    if not column.memo(_has_one_rule):
+        strays = [text for text in strays if all(word.lower() in known for word in _WORD.findall(text))]
 
     def recase(match: re.Match[str]) -> str:
         word = match[0].lower()
+        if len(word) == 1 and match[0].isupper() and match.string[match.end() : match.end() + 1] == ".":
+            return match[0]
         if word in known:
             word = known[word]
+        elif match.string[match.end() : match.end() + 1].isdigit():
+            return match[0]
         elif match.string[match.start() - 1 : match.start()].isdigit():
             return word if len(word) > 1 else match[0]
         elif titled:
@@ -81,6 +107,8 @@ def _strays(column: Column) -> list[str]:
     usual, held = column.memo(_usual_style)
     text = column.memo(joined)
     if held < 0.6 or (usual in _RECASE and _RECASE[usual](text) == text) or _is_case_sensitive(column):
+        return []
+    if share(lambda cell: cell.count(" ") >= _SENTENCE, column.memo(sample)) > 0.2:
         return []
     if usual == "mixed":
         odd = [*filter(str.isupper, column.distinct), *filter(str.islower, column.distinct)]
@@ -99,12 +127,14 @@ def unify_case(draft: Draft) -> None:
     for column in draft.table.columns:
         mapping, (usual, held) = twins[column.name], column.memo(_usual_style)
         paired = {*mapping, *mapping.values()}
+        mapping = {old: new for old, new in mapping.items() if _is_slip(column, old, new, sloppy or draft.is_messy)}
         strays = [text for text in _strays(column) if text not in paired]
         if usual == "mixed":
             # A short word in capitals is an acronym.
             shouting = [text for text in strays if text.isupper() and (len(text) > 4 or (sloppy and mapping))]
-            quiet = [text for text in strays if text.islower()]
-            if sloppy or (shouting and quiet and cells_with(column, quiet) >= 0.01 * len(column.values)):
+            quiet = [text for text in strays if text.islower() and not _SUFFIXED(text)]
+            both = shouting and quiet and cells_with(column, quiet) >= 0.01 * len(column.values)
+            if sloppy or (both and column.memo(_has_one_rule)):
                 mapping |= _like_the_rest(column, shouting + quiet)
             elif draft.is_messy and held >= 0.75 and share(str.istitle, column.memo(sample)) >= 0.85 * held:
                 phrases = [text for text in shouting + quiet if min(map(len, text.split())) > 2 and " " in text]

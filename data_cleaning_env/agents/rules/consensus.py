@@ -11,7 +11,7 @@ from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.dependencies import Dependency, systematic
 from data_cleaning_env.agents.rules.draft import Draft, among
 from data_cleaning_env.agents.rules.spelling import WORDS, english
-from data_cleaning_env.agents.rules.stats import cells_with, gaps, is_plain_numeric, sample, share, span
+from data_cleaning_env.agents.rules.stats import cells_with, commonest, gaps, is_plain_numeric, sample, share, span
 from data_cleaning_env.agents.rules.tidying import is_null_word
 from data_cleaning_env.agents.rules.typos import likeness
 from data_cleaning_env.lazy import lazy
@@ -58,13 +58,22 @@ def _is_amount(column: Column) -> bool:
     return share(lambda text: column.numbers.get(text, 0) % 1, column.memo(sample)) >= 0.3
 
 
+def _is_measure(column: Column) -> bool:
+    """Whether the column holds numbers other than codes, which have one width of three digits or more."""
+    if not column.memo(is_plain_numeric):
+        return False
+    width, times = commonest(map(len, cells := column.memo(sample)))
+    return width < 3 or times < 0.8 * len(cells) or column.memo(_is_amount)
+
+
 def _is_garbled(column: Column, value: str, meant: str) -> bool:
     """Whether the value is a rare corruption of the other rather than a value in its own right."""
     if column.counts[value] > max(2, column.counts[meant] // 4) or column.counts[value] >= column.counts[meant]:
         return False
     if is_null_word(value) or (len(value) == len(meant) == 1 and value not in column.numbers):
         return False
-    if column.counts[value] > 3 and likeness(meant, value) in ("distinct", "look-alike"):
+    real = all(word.lower() in english() for word in WORDS.findall(value))
+    if column.counts[value] > 3 and real and likeness(meant, value) in ("distinct", "look-alike"):
         return False
     if column.memo(is_plain_numeric):
         if value in column.numbers:
@@ -123,13 +132,18 @@ class Witness:
         """Whether a believable value may be replaced by its key's usual one."""
         link, column = self.link, self.link.column
         if not self.messy:
-            return link.strength >= _EXACT and link.chance <= _DOMINANT and own == 1 and votes >= 4 and loyal
+            exact = link.strength >= _EXACT and link.chance <= _DOMINANT and not link.key.memo(_is_amount)
+            # With no other sign of errors, a value that only this key has is as likely a new name for the same thing.
+            return exact and own == 1 < column.counts[value] and votes >= 4 and loyal and not self.drifts
         # The same wrong value seldom strikes one key twice, unless there are few values to choose from.
         alone = own == 1 or 8 * own <= votes or len(column.distinct) <= 8
         # A value seen under no other key may be a sibling, as a second city is under a country.
         stray = column.counts[value] > own or value in column.numbers or loyal or votes >= 12 * own
         # Columns with one dominant value often go with another nine times in ten, and mean it.
         if link.chance > _DOMINANT:
+            # A given name nearly settles a person's sex, and its few rows cannot show an exception to be wrong.
+            if votes < 6 and not loyal:
+                return False
             needed = max(_EXACT, 1 - 0.12 * (1 - link.chance))
         else:
             needed = (0.88 if votes >= 4 else 0.93) - 0.04 * loyal
@@ -196,6 +210,9 @@ class Verdicts:
             return None  # two records may be alike in all but their identifiers
         if votes >= own and _is_garbled(column, value, meant):
             return meant, witness.may_respell(value, meant, own, votes)
+        if not loyalty and link.key.memo(_is_measure):
+            # A count or a size is as likely to be the wrong cell, and no other cell says that it is right.
+            return (meant, False) if votes >= 2 * own else None
         if value in intruders and meant not in intruders and witness.firmness >= 0.9 and 2 * votes >= own:
             return meant, True
         return (meant, witness.may_overrule(value, meant, own, votes, loyalty > 0)) if votes >= 2 * own else None

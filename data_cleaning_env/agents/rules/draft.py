@@ -1,5 +1,6 @@
 """The agent's own copy of the table, with the actions that led to it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -59,8 +60,8 @@ class Draft:
         self.table = table
         self.allowed = allowed
         self.links = Dependencies()
-        # The columns in which slips of the finger have proved common.
-        self.sloppy: set[str] = set()
+        # For each column in which slips of the finger have proved common, the cells that had one.
+        self.slips: Counter[str] = Counter()
         self.actions: list[Action] = []
         self.doubts: list[Doubt] = []
         self._suspects: dict[tuple[str, str], list[str]] = {}

@@ -70,6 +70,10 @@ def _cut(text: str, host: Column, guest: Column) -> tuple[str, str] | None:
 def _merged_values(host: Column, guest: Column, messy: bool) -> dict[str, tuple[str, str]]:
     """The host's values that also hold the guest's missing one, each cut in two."""
     cut = partial(_cut, host=host, guest=guest)
+
+    def are_known(parts: tuple[str, str] | None) -> bool:
+        return parts is not None and parts[0] in host.counts and parts[1] in guest.counts
+
     beside_gap = Counter(pick(host.values, guest.memo(gaps)))
     # A merged value is never seen beside a filled cell.
     lonely = [text for text, times in beside_gap.items() if text and times == host.counts[text]]
@@ -80,13 +84,17 @@ def _merged_values(host: Column, guest: Column, messy: bool) -> dict[str, tuple[
     # Where ordinary values can be cut too, the merged ones must look unlike them or fall into two known values.
     if share(cut, sound) > 0.05:
         usual = set(map(outline, sound))
+        telling = share(lambda text: are_known(cut(text)), sound) <= 0.02
         cuts = {
-            text: (stay, move)
-            for text, (stay, move) in cuts.items()
-            if outline(text) not in usual or (stay in host.counts and move in guest.counts)
+            text: parts for text, parts in cuts.items() if outline(text) not in usual or (telling and are_known(parts))
         }
         cuts = cuts if len(cuts) >= 2 else {}
-    explains_gaps = sum(map(beside_gap.__getitem__, cuts)) >= 0.15 * beside_gap.total()
+    # Any phrase ends in something that looks like a word, so a word counts only if the guest has it too.
+    borne_out = share(lambda parts: parts[1] in guest.counts or not _PROSE.fullmatch(parts[1]), list(cuts.values()))
+    explained = sum(map(beside_gap.__getitem__, cuts))
+    if borne_out < 0.3 and (explained < max(3, 0.8 * beside_gap.total()) or share(cut, sound) > 0.05):
+        return {}
+    explains_gaps = explained >= (0.15 if messy else 0.5) * beside_gap.total()
     return cuts if explains_gaps or (messy and all(move in guest.counts for _, move in cuts.values())) else {}
 
 

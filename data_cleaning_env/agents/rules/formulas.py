@@ -47,12 +47,13 @@ class Measure(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """`terms` is the result and then the operands. `held` is the share of rows that obey."""
+    """`terms` is the result and then the operands. `held` is the share of rows that obey, `is_exact` if unrounded."""
 
     terms: tuple[Measure, ...]
     compute: Callable[..., float]
     operator: str
     held: float = 0.0
+    is_exact: bool = False
 
     def gap(self, numbers: Sequence[float]) -> float:
         """How far the row is from the formula, in units of the result's last place."""
@@ -116,7 +117,9 @@ def _confirmed(formula: Formula, rows: list[tuple[float, ...]]) -> Formula | Non
         ]
         if share(formula.obeys, mixed) > 0.7:
             return None
-    return formula._replace(held=len(good) / len(rows))
+    return formula._replace(
+        held=len(good) / len(rows), is_exact=share(lambda row: formula.gap(row) < 0.01, good) > 0.95
+    )
 
 
 def find_formulas(table: Table) -> list[Formula]:

@@ -7,6 +7,7 @@ from data_cleaning_env.agents.rules import (
     arithmetic,
     bands,
     casing,
+    codes,
     composites,
     consensus,
     dates,
@@ -33,7 +34,7 @@ def _each(draft: Draft, *repairs: Callable[[Draft, str], None]) -> None:
 
 def _formats(draft: Draft, brief: str) -> None:
     """Repairs that need only the column itself."""
-    _each(draft, tidying.drop_marks, tidying.undouble_quotes, shapes.drop_stray_letters)
+    _each(draft, tidying.drop_marks, tidying.undouble_quotes, shapes.drop_stray_letters, codes.fix_codes)
     _each(draft, quantities.unify_numbers, partial(dates.unify_dates, asked=dates.asked_format(brief)))
 
 
@@ -43,7 +44,7 @@ def _spellings(draft: Draft) -> None:
     _each(draft, people.unify_name_order, magnitudes.unify_places, typos.fix_typos)
     if draft.is_messy:
         _each(draft, shapes.drop_stray_letters, typos.fix_typos)
-    _each(draft, shapes.fix_shapes, shapes.fix_punctuation, synonyms.unify_synonyms)
+    _each(draft, codes.fix_codes, shapes.fix_shapes, shapes.fix_punctuation, synonyms.unify_synonyms)
 
 
 def _relations(draft: Draft, report: bool) -> None:
@@ -72,7 +73,7 @@ def plan(draft: Draft, brief: str, *, drop_rows: bool, drop_junk: bool) -> None:
     _each(draft, composites.reconcile_composite)
     _relations(draft, report=False)
     _each(draft, magnitudes.fix_scale, magnitudes.fix_year)
-    _each(draft, bands.follow_bands, words.fix_words)
+    _each(draft, partial(bands.follow_bands, brief=brief), words.fix_words)
     _relations(draft, report=True)
     _each(draft, tidying.spell_gaps_alike)
     rows.drop_copies(draft, drop_rows)

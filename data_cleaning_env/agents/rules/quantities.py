@@ -18,6 +18,7 @@ _AMOUNT = re.compile(
     r" ?(?P<after>(?:[^\W\d]|[%°$€£¥₹])[^\d()<>]{0,30}|m2|ft2)?(?(open)\))"
 ).fullmatch
 _COMMA_ONLY = re.compile(r",(?:\d{1,2}|\d{4,})$|\.\d{3},|\.\d{3}\.|^0,").search
+_CODE = re.compile(r"\d+[A-Z]{1,3}").fullmatch
 _MULTIPLES = {"k": 1000, "K": 1000, "M": 10**6, "bn": 10**9}
 _NOISE_DIGITS = 12
 
@@ -97,9 +98,10 @@ def _among_plain(column: Column, amounts: dict[str, Amount], plain: list[str]) -
         groups.setdefault(amount.label if scaled else amount.unit or amount.label, {})[text] = amount.number
     currencies = [unit for unit in groups if isinstance(unit, Unit) and unit.quantity in MONEY]
     values: dict[str, Decimal] = {}
+    # Letters after a number are as often part of a code as a unit: one letter, as in flat 4C, or 5HA beside 5XP.
+    coded = sum(not amount.unit and _CODE(text) is not None for text, amount in amounts.items()) >= 3
     for unit, numbers in groups.items():
-        # One letter after a number is as often part of a code, such as flat 4C, as a unit.
-        lettered = all(re.fullmatch(r"\d+[A-Za-z]", text) for text in numbers)
+        lettered = all(re.fullmatch(r"\d+[A-Za-z]", text) or (coded and _CODE(text)) for text in numbers)
         named = _header_unit(column.name, unit.quantity) if isinstance(unit, Unit) else None
         factor = _MULTIPLES.get(amounts[next(iter(numbers))].label.partition("#")[2], 0)
         if 0 < factor <= 10 * bulk.middle and not named:

@@ -58,6 +58,7 @@ def drop_stray_letters(draft: Draft, name: str) -> None:
             and column.counts[text] <= max(3, len(column.values) // 200)
             and len(text) > 1
             and not _POWER(text)
+            and "://" not in text
         ):
             strays[text] = found[0]
     inner = [match[0] for text, match in strays.items() if match.end() < len(text) and not _MEANT_LOWER.search(text)]
@@ -79,7 +80,7 @@ def drop_stray_letters(draft: Draft, name: str) -> None:
             )
         }
         draft.remap(name, whole)
-        draft.sloppy.add(name)
+        draft.slips[name] += cells_with(column, whole)
         if numeric:
             _unswap_digits(draft, name)
 
@@ -107,6 +108,9 @@ def _repunctuated(text: str, form: str) -> str | None:
     # 12-345 is not 123-45: groups may be joined or cut, but no boundary may move.
     cuts, wanted_cuts = [{len("".join(parts[:at])) for at in range(len(parts))} for parts in (groups, wanted)]
     if not (cuts <= wanted_cuts or wanted_cuts <= cuts):
+        return None
+    # Where the mask has the same marks, one more of them makes another kind of value: 8/30-9/1 among 8/10-12.
+    if cuts > wanted_cuts and set(_PUNCTUATION.findall(text)) == set(_PUNCTUATION.findall(form)):
         return None
     letters = iter(bare)
     return "".join([sign if _PUNCTUATION.match(sign) else next(letters) for sign in form])
@@ -166,7 +170,7 @@ def fix_punctuation(draft: Draft, name: str) -> None:
     marks = [mark for mark in dict.fromkeys(top) if not mark.isalnum()]
     if not draft.is_messy or held < 0.6 or len(marks) < 2 or "9" not in top or len(column.memo(masks)) > _MOST_MASKS:
         return
-    mapping = {}
+    mapping: dict[str, str] = {}
     for form, texts in column.memo(masks).items():
         if len(form) <= _LONGEST and outline(form) != top and column.memo(outlines).get(outline(form), 0) <= 0.03:
             # Only a bracket or a space is put back: a sign or a point may never have been there.
@@ -192,13 +196,15 @@ def fix_shapes(draft: Draft, name: str) -> None:
     for form, values in column.memo(masks).items():
         if form == top or len(form) > _LONGEST or "9" not in form or (PLAIN.fullmatch(form) and PLAIN.fullmatch(top)):
             continue
-        texts = [text for text in values if text not in dates]
+        texts = [text for text in values if text not in dates and "://" not in text]
         edits = _edits(form, [top] if form in main else main) if draft.is_messy and not PLAIN.fullmatch(form) else []
         # A mask that many cells share is a second kind of code, not a slip.
         rare = rigid and cells_with(column, texts) <= 0.04 * main[top] + 1
         for text in texts if edits else ():
             options = {edit(text) for edit in edits}
-            options = {new for new in options if new in column.counts} or (options if rare else set())
+            options = {new for new in options if column.counts[new] > column.counts[text]} or (
+                options if rare else set()
+            )
             if len(options) == 1:
                 mapping[text] = options.pop()
         if rigid and top.count("9") >= 3 and len(_PUNCTUATION.sub("", form)) == len(_PUNCTUATION.sub("", top)):

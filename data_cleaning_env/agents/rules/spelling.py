@@ -15,6 +15,15 @@ from data_cleaning_env.agents.rules.stats import spread
 
 WORDS = re.compile(r"[^\W\d_]+")
 VOWELS = frozenset("aeiouyAEIOUY")
+_BRITISH = {
+    "center": "centre", "meter": "metre", "liter": "litre", "fiber": "fibre", "theater": "theatre",
+    "color": "colour", "labor": "labour", "harbor": "harbour", "neighbor": "neighbour", "flavor": "flavour",
+    "favor": "favour", "honor": "honour", "behavior": "behaviour", "tumor": "tumour", "pediatr": "paediatr",
+    "orthoped": "orthopaed", "gynec": "gynaec", "anesth": "anaesth", "hemat": "haemat", "defense": "defence",
+    "offense": "offence", "license": "licence", "aluminum": "aluminium",
+    "ize": "ise", "izing": "ising", "ization": "isation", "yze": "yse",
+}  # fmt: skip
+_AMERICAN = re.compile("|".join(_BRITISH))
 _SCANNED, _INDEXED_CHARS = 1000, 60
 Slip = Literal["swapped", "added", "dropped", "replaced", "several"]
 
@@ -22,7 +31,11 @@ Slip = Literal["swapped", "added", "dropped", "replaced", "several"]
 @cache
 def english() -> Mapping[str, int]:
     """Words and common names in lower case, with how often each is used."""
-    return SpellChecker().word_frequency.dictionary
+    words = dict(SpellChecker().word_frequency.dictionary)
+    # The list is American, and a British spelling is no slip.
+    for word in list(filter(_AMERICAN.search, words)):
+        words.setdefault(_AMERICAN.sub(lambda found: _BRITISH[found[0]], word), 1)
+    return words
 
 
 @cache

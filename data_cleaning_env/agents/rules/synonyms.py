@@ -7,6 +7,7 @@ from rapidfuzz.distance import Prefix
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.spelling import VOWELS, english
 from data_cleaning_env.agents.rules.stats import cells_with, filled
+from data_cleaning_env.agents.rules.typos import context
 from data_cleaning_env.table import Column
 from data_cleaning_env.table.patterns import fingerprint
 
@@ -33,8 +34,11 @@ def abbreviates(short: str, full: str) -> bool:
     few, many = _pieces(short), _pieces(full)
     if not few or not many or _SYMBOLS(short) != _SYMBOLS(full) or short[-1] == "-" != full[-1]:
         return False
-    if few == many or fingerprint(short) == fingerprint(full):
+    # Only a comma turns a name round: Forward-Guard is not Guard-Forward.
+    if few == many or (fingerprint(short) == fingerprint(full) and ("," in short) != ("," in full)):
         return len(full) > 3
+    if len(few) == 1 < len(many) and few[0] in many:
+        return False  # QA is not short for QA Analyst
     if len(many) > 1 and "".join(few) in ("".join(word[0] for word in many), "".join(many)):
         return True
     if len(few) != len(many) or not all(map(_shortens, few, many)):
@@ -107,5 +111,6 @@ def unify_synonyms(draft: Draft, name: str) -> None:
         if len(matches) == 1 and counts[matches[0]] >= (2 if len(text) < len(matches[0]) else 3) * counts[text]:
             mapping[text] = matches[0]
     if draft.is_messy:
-        draft.remap(name, mapping)
+        balance = context(draft, name, mapping) if mapping else {}
+        draft.remap(name, {text: full for text, full in mapping.items() if balance[text] >= 0})
     draft.suspect(name, "may be another name for a more common value", mapping)

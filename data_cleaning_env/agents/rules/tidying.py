@@ -128,7 +128,15 @@ def blank_null_words(draft: Draft) -> None:
         for name, found in words.items()
     }
     spellings = {word for found in unmeant.values() for word in found}
-    varied = len(spellings) >= 3 or any(len(found) >= 2 and name in measures for name, found in unmeant.items())
+    # Answers such as None and Unknown in columns of words are no sign that blanks were disguised.
+    disguised = any(
+        name in measures or not word.isalpha() or word.lower() in _PROGRAM_NULLS
+        for name, found in unmeant.items()
+        for word in found
+    )
+    varied = (disguised and len(spellings) >= 3) or any(
+        len(found) >= 2 and name in measures for name, found in unmeant.items()
+    )
     for name, found in unmeant.items():
         column, blanks = draft.table[name], []
         for word in found:
@@ -138,7 +146,9 @@ def blank_null_words(draft: Draft) -> None:
                 blank = varied or not conventional or (rare and len(spellings) > 1)
             elif word.lower() in _VAGUE_NULLS:
                 foreign = not word[0].isalpha() or (word.islower() and share(str.islower, rest[name]) < 0.2)
-                blank = (varied and (rare or len(found) >= 3)) or (foreign and len(spellings) > 1)
+                # The one such word of a column, used again and again, is a category of it.
+                category = len(found) == 1 and column.counts[word] >= 10
+                blank = (varied and not category and (rare or len(found) >= 3)) or (foreign and len(spellings) > 1)
             else:
                 blank = varied or (rare and word not in ("NA", "NaN"))
             if blank:

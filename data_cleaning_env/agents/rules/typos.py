@@ -8,7 +8,7 @@ from typing import Literal
 from data_cleaning_env.agents.rules.dependencies import systematic
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.spelling import WORDS, Neighbours, english, is_variant, slip
-from data_cleaning_env.agents.rules.stats import filled, holding, sample, share
+from data_cleaning_env.agents.rules.stats import cells_with, filled, holding, sample, share
 from data_cleaning_env.agents.rules.tidying import is_null_word
 from data_cleaning_env.table import Column
 
@@ -46,7 +46,9 @@ def likeness(meant: str, typed: str) -> Likeness:
         return "distinct" if real else "likely"
     if max(map(len, lost or made)) < 4:
         return "look-alike" if kind == "replaced" or (len(meant) < 4 and kind != "added") else "likely"
-    if is_variant(meant, typed):
+    # Long dictionary words are seldom names, which alone have variants.
+    long_word = kind != "replaced" and any(len(word) >= 10 and word.lower() in english() for word in lost)
+    if is_variant(meant, typed) and not long_word:
         return "look-alike" if real or kind == "replaced" else "likely"
     if real:
         return "look-alike" if kind == "replaced" else "likely"
@@ -92,7 +94,7 @@ def _is_scattered(found: dict[str, str], messy: bool) -> bool:
     return len(set(added)) >= (3 if messy else 4)
 
 
-def _context(draft: Draft, name: str, found: dict[str, str]) -> dict[str, int]:
+def context(draft: Draft, name: str, found: dict[str, str]) -> dict[str, int]:
     """For each suspect, how many more of its rows' other cells fit the common value than clash with it."""
     column, balance = draft.table[name], dict.fromkeys(found, 0)
     followers, keys = draft.links.followers_of(draft.table, name, 0.75), draft.links.keys_of(draft.table, name, 0.75)
@@ -112,7 +114,7 @@ def fix_typos(draft: Draft, name: str) -> None:
     column = draft.table[name]
     if share(WORDS.search, column.memo(sample)) < 0.05 or not (found := column.memo(_candidates)):
         return
-    counts, balance, messy = column.counts, _context(draft, name, found), draft.is_messy
+    counts, balance, messy = column.counts, context(draft, name, found), draft.is_messy
     kinds = {text: likeness(meant, text) for text, meant in found.items()}
     clear = sum(kinds[text] == "clear" and balance[text] >= 0 for text in found)
     explained = {"", *found, *found.values()}
@@ -120,8 +122,6 @@ def fix_typos(draft: Draft, name: str) -> None:
     closed = rare <= 0.05 * column.memo(filled) + 1
     riddled = _is_scattered(found, messy) and len(found) >= rare
     sloppy = riddled or clear >= max(2 if messy else 3, 0.08 * rare)
-    if sloppy:
-        draft.sloppy.add(name)
     slips = Counter(meant for text, meant in found.items() for _ in range(min(counts[text], 3)))
     mapping = {}
     for text, meant in found.items():
@@ -131,16 +131,17 @@ def fix_typos(draft: Draft, name: str) -> None:
             # One slip of many can be only so common.
             mend = kind == "clear" or times <= 2 + 2 * slips[meant] * max(1, usual / 300) / len(meant)
         elif kind == "clear":
-            mend = sloppy or messy or ((closed or borne_out) and usual >= 3 * times)
+            # Among many rare values, such as given names, Davin beside David is one more of them.
+            mend = sloppy or (messy and not replaced) or ((closed or borne_out) and (messy or usual >= 3 * times))
             mend = mend and (sloppy or times <= 2 or usual >= 20 * times)
         elif kind == "likely":
             # Among many rare values, a spelling variant is more likely another name.
             loose = sloppy and not is_variant(meant, text) and len(text) > 3
-            mend = (sloppy and borne_out) or (
+            mend = (sloppy and borne_out and (closed or len(text) > 3)) or (
                 usual >= 3 * times and (loose or ((messy or sloppy) and (closed or borne_out)))
             )
         else:
-            known = all(word.lower() in english() for word in WORDS.findall(text))
+            known = is_variant(meant, text) or all(word.lower() in english() for word in WORDS.findall(text))
             mend = kind == "look-alike" and sloppy and (borne_out or (closed and not known and usual >= 8 * times))
         if mend and (
             balance[text] >= 0 or (closed and ((kind == "clear" and (messy or sloppy)) or (riddled and not replaced)))
@@ -150,6 +151,8 @@ def fix_typos(draft: Draft, name: str) -> None:
     for at in systematic(draft.table, column, unclear):
         mapping.pop(column.values[at], None)
     draft.remap(name, mapping)
+    if sloppy:
+        draft.slips[name] += cells_with(column, mapping)
     doubtful = [
         text
         for text, meant in found.items()

@@ -30,7 +30,7 @@ _LONGEST_WORD, _LONGEST_CELL = 24, 1000
 # Trying every English word near an unknown one is slow, so past this many only the column's words are tried.
 _LOOKED_UP = 1500
 _ENGLISH_USES = 3e7
-_ODDS = 3
+_ODDS = 6
 _SLIPS = {"swapped": 0.3, "dropped": 0.3, "added": 0.3 / 26}
 # The word list gives this count to words that it never saw in use.
 _OBSCURE = 49.9
@@ -115,9 +115,15 @@ class Vocabulary:
                 *filter(self._elsewhere.__contains__, options),
             ]
         ):
-            if other in english() or counts[other] > 1 or other in self._elsewhere:
+            # A word seen once in another column may be the slip itself.
+            sound = other in self._elsewhere and wordlikeness(other) * _way(other, word) > wordlikeness(word) * _way(
+                word, other
+            )
+            if other in english() or counts[other] > 1 or sound:
                 found[other] = self.chance(other) * _way(other, word) * (1 if other in counts else 0.6)
-                found[other] *= 0.05 if is_variant(other, word) and counts[other] < 5 else 1
+                # Names differ in just these ways: Derrek and Derek, Aubert and Albert.
+                if counts[other] < 5 and (is_variant(other, word) or slip(other, word)[0] == "replaced"):
+                    found[other] *= 0.002 if self.spelling[word].istitle() else 0.05
         if len(self.unknown) <= _LOOKED_UP and len(word) > 4:
             # A name that no list has may still be far more like a word one way than the other.
             for other in dict.fromkeys([*swaps(word), *filter(self._unknown.__contains__, options)]):
@@ -184,7 +190,7 @@ def fix_words(draft: Draft, name: str) -> None:
     tried = spread(words.unknown, 400)
     density = share(words.is_clear_slip, tried)
     slips = density * len(words.unknown)
-    if name in draft.sloppy:
+    if draft.slips[name]:
         slips = max(slips, 0.1 * len(words.unknown))
     elif density < 0.03 or slips < max(2, 0.004 * len(column.distinct)):
         return
