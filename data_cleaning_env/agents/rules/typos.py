@@ -52,7 +52,9 @@ def likeness(meant: str, typed: str) -> Likeness:
         return "look-alike" if real or kind == "replaced" else "likely"
     if real:
         return "look-alike" if kind == "replaced" else "likely"
-    return "likely" if kind == "replaced" and at == 0 else "clear"
+    # Identifiers such as brownge01 and brownpe01 differ by one letter by design.
+    identifier = bool(numbers) and meant.isalnum()
+    return "likely" if kind == "replaced" and (at == 0 or identifier) else "clear"
 
 
 def _candidates(column: Column) -> dict[str, str]:
