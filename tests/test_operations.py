@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from data_cleaning_env.errors import InvalidAction, TooLarge
 from data_cleaning_env.settings import Settings
+from data_cleaning_env.table.changes import changed_cells
 
 from support import apply, table
 
@@ -214,3 +215,31 @@ def test_removing_duplicates_keeps_each_first_row_and_true_statistics(rows):
     result = apply(source, "remove_duplicates")
     assert list(result.rows()) == list(dict.fromkeys(rows))
     assert (result.flaws.gaps, result.duplicates) == (sum(row.count("") for row in set(rows)), [])
+
+
+CELLS = st.sampled_from(["", "a", "A", "b"])
+EDITS = [
+    ("remove_duplicates", None, {}),
+    ("merge_duplicates", None, {"keys": "p"}),
+    ("delete_rows", "q", {"where": {"value": "b"}}),
+    ("normalize_text", None, {}),
+    ("map_values", "q", {"mapping": {"a": "", "b": "A"}}),
+]
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=30), st.lists(st.sampled_from(EDITS), max_size=4))
+def test_what_a_version_inherits_is_what_it_would_work_out(rows, edits):
+    def cells(version):
+        return {
+            (row, c.name): text for c in version.columns for row, text in zip(version.row_ids, c.values, strict=True)
+        }
+
+    now = table(**dict(zip("pq", zip(*rows, strict=True), strict=True)))
+    for name, column, params in edits:
+        assert now.flaws == table(**{c.name: c.values for c in now.columns}).flaws
+        before, now = now, apply(now, name, column, **params)
+        assert [c.distinct for c in now.columns] == [tuple(dict.fromkeys(c.values)) for c in now.columns]
+        old = cells(before)
+        changed = {cell for cell, text in cells(now).items() if text != old[cell]}
+        for one, other in ((before, now), (now, before)):
+            assert {(other.row_ids[at], n) for n, _, spots in changed_cells(one, other) for at in spots} == changed

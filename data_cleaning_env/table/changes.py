@@ -17,16 +17,17 @@ def changed_cells(before: Table, after: Table) -> Iterator[tuple[str, Sequence[s
     One table's rows must be among the other's. A row that only `after` has counts as unchanged.
     """
     grew, common = len(after.row_ids) > len(before.row_ids), None
-    if len(before.row_ids) != len(after.row_ids):
-        few, many = (before, after) if grew else (after, before)
-        common = list(compress(count(), map(set(few.row_ids).__contains__, many.row_ids)))
-        kept = picker(common)
     for name, column in after.by_name.items():
         earlier = before.by_name.get(name)
-        if earlier is None or earlier.values is column.values:
+        if earlier is None or (old := earlier.values) is column.values:
             continue
-        old = earlier.values
-        if common is not None:
+        if len(old) != len(column.values):
+            if old is column.cut_from or earlier.cut_from is column.values:
+                continue
+            if common is None:
+                few, many = (before, after) if grew else (after, before)
+                common = list(compress(count(), map(set(few.row_ids).__contains__, many.row_ids)))
+                kept = picker(common)
             old = column.with_cells(dict(zip(common, old, strict=True))).values if grew else kept(old)
         if old != column.values:
             yield name, old, list(differing(old, column.values))

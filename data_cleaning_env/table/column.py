@@ -21,6 +21,9 @@ class Column(Memo):
     `dtype` only says how the cells are shown in JSON.
     """
 
+    # The cells that these are some of, when rows were removed. It saves comparing them to find no change.
+    cut_from: tuple[str, ...] | None = None
+
     def __init__(self, name: str, values: tuple[str, ...], dtype: Dtype = "str") -> None:
         self.name = name
         self.values = values

@@ -103,6 +103,8 @@ class Table(Memo):
             columns = [column.alike(kept(column.values), column.dtype) for column in self.columns]
         else:
             columns = [column.part(kept(column.values)) for column in self.columns]
+        for column, whole in zip(columns, self.columns, strict=True):
+            column.cut_from = whole.values
         table = Table(columns, kept(self.row_ids), self.limits)
         table._checked = self._checked  # fewer rows break no limit
         return table
