@@ -264,3 +264,9 @@ def test_a_damaged_file_is_read_or_refused(way, place, cut, noise):
     with suppress(BadRequest):
         table = read(data[:place] + noise + data[place + cut :]).table
         assert {len(column.values) for column in table.columns} == {len(table)}
+
+
+def test_a_column_of_many_different_values_keeps_its_order():
+    cells = [f"v{at * 7 % 9000}" for at in range(20_000)]
+    column = read("id,x\n" + "".join(f"1,{cell}\n" for cell in cells)).table["x"]
+    assert (column.values, column.distinct) == (tuple(cells), tuple(cells[:9000]))

@@ -69,6 +69,11 @@ class Column(Memo):
         """Each value once, in order of first appearance."""
         return tuple(dict.fromkeys(self.values))
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """Each value at least once. For a single pass, finding the distinct ones first does not pay."""
+        return self.distinct if "distinct" in self.__dict__ else self.values
+
     @lazy
     def present(self) -> tuple[str, ...]:
         """The distinct values that are not gaps."""
@@ -115,7 +120,7 @@ class Column(Memo):
 
     @lazy
     def longest(self) -> int:
-        return max(map(len, self.__dict__.get("distinct", self.values)), default=0)
+        return max(map(len, self.texts), default=0)
 
     def text_weight(self, cells: int) -> int:
         """Roughly the bytes that the text of this many of its cells takes. Equal cells share theirs."""

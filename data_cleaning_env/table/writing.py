@@ -28,7 +28,7 @@ def _header(document: Document) -> list[str]:
 
 
 def _formulas(column: Column) -> dict[str, str]:
-    return marked(column.distinct)
+    return marked(column.texts)
 
 
 def count_formulas(document: Document) -> int:
@@ -66,7 +66,7 @@ def _delimited(document: Document, separator: str) -> Iterator[str]:
     if document.has_header:
         names = _spellings(header, marked(header), SEPARATORS)
         yield separator.join(map(names.get, header, header)) + "\n"
-    spellings = [_spellings(c.distinct, c.memo(_formulas), SEPARATORS if alone else separator) for c in table.columns]
+    spellings = [_spellings(c.texts, c.memo(_formulas), SEPARATORS if alone else separator) for c in table.columns]
     yield from _lines(table, [{**spellings[0], "": '""'}] if alone else spellings, separator.join)
 
 

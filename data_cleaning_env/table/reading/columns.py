@@ -9,6 +9,7 @@ from data_cleaning_env.table.table import check_limit
 
 # Small enough to stay in the processor's cache, and to let a server's other threads run in between.
 BATCH_ROWS = 256
+_SMALL_POOL = 8192
 _RESERVED = ("", "__all__")  # an action takes these to mean the whole table
 
 
@@ -18,14 +19,19 @@ class Gatherer:
     def __init__(self, blanks: int = 0) -> None:
         self._values = [""] * blanks
         self._pool = {"": ""} if blanks else {}
+        self._waiting: list[str] = []
 
     def extend(self, cells: Sequence[str]) -> None:
-        self._values += map(self._pool.setdefault, cells, cells)
+        if len(self._pool) <= _SMALL_POOL:
+            self._values += map(self._pool.setdefault, cells, cells)
+        else:  # large pools push each other out of the cache, so these cells wait for their column's turn
+            self._waiting += cells
 
     def column(self, name: str, limits: Settings) -> Column:
+        self._values += map(self._pool.setdefault, self._waiting, self._waiting)
         column = Column(name, tuple(self._values))
         column.distinct = tuple(self._pool)
-        self._values, self._pool = [], {}
+        self._values, self._pool, self._waiting = [], {}, []
         if not (text := "".join(column.distinct) + name).isascii() and text.encode(errors="replace").decode() != text:
             raise BadRequest(f"Column {quoted(name)} holds a lone surrogate, which is not valid Unicode.")
         check_limit("The length of a cell", max(column.longest, len(name)), limits, "max_cell_chars")
