@@ -10,7 +10,10 @@ import orjson
 
 from data_cleaning_env.errors import BadRequest, InvalidAction, TooLarge, listing, quoted
 from data_cleaning_env.operations import GENERAL, OPERATIONS, Finding, Params
+from data_cleaning_env.operations.rewriting import PartlyRead
+from data_cleaning_env.operations.values import ParseDates
 from data_cleaning_env.table import Table
+from data_cleaning_env.table.dates import date_format, mirror
 
 FORMAT, VERSION = "data-cleaning-recipe", 1
 Step = dict[str, Any]
@@ -93,14 +96,32 @@ class Recipe:
     def run(self, table: Table) -> Iterator[Table]:
         """The table after each step."""
         self.check(table)
+        clashes: list[tuple[int, str, str]] = []
         for number, step in enumerate(self.steps, 1):
             try:
                 # An agent may not waste a step on this, but a file with no duplicates is no fault of a recipe.
                 if step["action_type"] != "drop_duplicates" or table.duplicates:
-                    table = apply_step(table, step).within(table.limits)
+                    before, table = table, apply_step(table, step).within(table.limits)
+                    clashes += [(number, *clash) for clash in _other_order(before, parse_step(step), table)]
             except (InvalidAction, TooLarge) as fault:
                 raise BadRequest(f"Step {number} of the recipe ({step['action_type']}) failed: {fault}") from None
             yield table
+        for number, name, text in clashes:
+            if text in table[name].counts:  # no later step expected it
+                raise BadRequest(
+                    f"Step {number} of the recipe reads the day and month of {quoted(name)} in one order, but "
+                    f"{quoted(text)} has the other, so dates such as 04/03 are ambiguous. Use `clean` on this file."
+                )
+
+
+def _other_order(before: Table, params: Params, after: Table) -> list[tuple[str, str]]:
+    """The dates that a step could only have read with day and month exchanged, if it changed some that fit both."""
+    if not (isinstance(params, ParseDates) and isinstance(after, PartlyRead)):
+        return []
+    name, mirrors = params.column, [date_format(mirror(form)).read for form in params.formats if mirror(form) != form]
+    others = [text for text in after.unread if any(read(text) for read in mirrors)]
+    changed = set(before[name].distinct).difference(after[name].distinct) if others else ()
+    return [(name, text) for text in others] if any(read(text) for read in mirrors for text in changed) else []
 
 
 def _check_step(number: int, step: object) -> None:

@@ -129,3 +129,20 @@ def test_a_file_saved_in_another_country_is_cleaned_to_the_same_values(clean):
     abroad = text.replace('"$1,250.00"', "$1.250@00").replace(",", ";").replace("@", ",")
     abroad = "Orders;;\r\n\r\n" + re.sub(r"\.(\d\d;)", r",\1", abroad).replace("\n", "\r\n")
     assert clean(abroad)[1] == clean(text)[1]
+
+
+def test_a_recipe_replaces_only_a_recipe(clean, tmp_path):
+    (tmp_path / "data.csv").write_text(REPEATS)
+    assert clean(REPEATS, "--recipe", "data.csv")[0] == 2
+    assert (tmp_path / "data.csv").read_text() == REPEATS
+    assert [clean(REPEATS, "--recipe", "r.json")[0] for _ in range(2)] == [0, 0]
+
+
+def test_replay_refuses_dates_in_the_other_order(clean, tmp_path, capsys):
+    clean("day\n2026-01-05\n2026-01-06\n2026-01-07\n25/01/2026\n", "--recipe", "r.json")
+    (tmp_path / "same.csv").write_text("day\n04/03/2026\n25/04/2026\n")
+    (tmp_path / "other.csv").write_text("day\n04/03/2026\n04/25/2026\n")
+    assert (main(["replay", "r.json", "same.csv"]), capsys.readouterr().out) == (0, "day\n2026-03-04\n2026-04-25\n")
+    status, (out, err) = main(["replay", "r.json", "other.csv"]), capsys.readouterr()
+    assert (status, out) == (2, "")
+    assert "'04/25/2026' has the other" in err

@@ -76,17 +76,23 @@ def edited(columns, **edits):
 
 
 def messy(columns):
-    """With enough plain faults for the agent to make its bolder repairs."""
+    """With enough faults of form for the agent to make its bolder repairs of form."""
     return edited(columns, town=dict.fromkeys(range(100, 112), str.upper))
+
+
+def corrupt(columns):
+    """With enough mistyped values for the agent to overrule believable ones."""
+    slips = {100 + at: lambda text, mark=mark: text[:5] + mark + text[5:] for at, mark in enumerate("qwzkxvbgjmpy")}
+    return edited(columns, order=slips)
 
 
 @pytest.fixture
 def clean(tmp_path):
-    def run(columns, *options):
+    def run(columns, *options, command=("clean",)):
         source, output = tmp_path / "in.csv", tmp_path / "out.csv"
         with source.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
-        assert main(["clean", str(source), "-o", str(output), *options]) == 0
+        assert main([*command, str(source), "-o", str(output), *options]) == 0
         with output.open(newline="", encoding="utf-8") as file:
             return {name: cells for name, *cells in zip(*csv.reader(file), strict=True)}
 
@@ -106,7 +112,6 @@ PLAIN_FAULTS = {
     "unit": {"weight_kg": {0: "5100 g", 1: "18.2 kg"}},
     "date": {"day": {5: "16 Jan 2024", 6: "01/19/2024"}},
     "null word and key": {"town": {2: "N/A", 5: ""}},
-    "broken key": {"town": {0: "Madison"}},
     "blank product": {"total": {7: ""}},
     "scale slip": {"total": {0: "2050.00"}},
     "swapped fields": {"team": {0: "2024-01-01", 1: "2024-01-04"}, "day": {0: "Marketing", 1: "Engineering"}},
@@ -122,13 +127,72 @@ def test_a_fault_is_repaired_and_nothing_else_changes(clean, fault):
 
 @pytest.mark.parametrize(
     "edits",
-    [{"team": {0: "Mktg", 1: "Eng."}}, {"total": {3: "77.10"}}, {"price": {0: "10.250"}}],
-    ids=["abbreviation", "wrong product", "decimal places"],
+    [{"team": {0: "Mktg", 1: "Eng."}}, {"price": {0: "10.250"}}],
+    ids=["abbreviation", "decimal places"],
 )
 def test_a_bolder_repair_waits_for_other_signs_of_mess(clean, edits):
     dirty = edited(orders(), **edits)
     assert clean(dirty) == dirty
     assert clean(messy(dirty)) == orders()
+
+
+EXCEPTIONS = {
+    "another town": {"town": {0: "Madison"}},
+    "a voucher": {"total": {3: "77.10"}},
+    "a refund": {"total": {3: "-{}".format}},
+    "a free sample": {"total": {3: "0.00"}},
+}
+
+
+@pytest.mark.parametrize("exception", EXCEPTIONS)
+def test_an_exception_to_a_rule_is_overruled_only_in_a_table_full_of_typos(clean, capsys, exception):
+    odd = edited(orders(), **EXCEPTIONS[exception])
+    assert clean(odd) == clean(messy(odd)) == odd
+    assert "Left alone as doubtful" in capsys.readouterr().err
+    assert clean(corrupt(odd)) == orders()
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [("weight_kg", {"400 g": "0.4", "1500 g": "1.5", "3 lb": "1.4"}), ("hours", {"20 min": "0.33", "90 min": "1.5"})],
+)
+def test_a_conversion_loses_no_digit_that_was_written(clean, name, changes):
+    whole = list("6685173249")
+    assert clean({name: [*whole, *changes]}) == {name: [*whole, *changes.values()]}
+
+
+def test_a_common_answer_is_not_taken_for_a_blank(clean):
+    good = {**orders(), "recommend": drawn("Yes", "No", "N/A")}
+    assert clean(edited(good, total={0: "-", 1: "null", 2: "?"})) == good
+
+
+@pytest.fixture
+def replay(clean, tmp_path):
+    def run(first, second):
+        clean(first, "--recipe", str(tmp_path / "recipe.json"))
+        return clean(second, command=("replay", str(tmp_path / "recipe.json")))
+
+    return run
+
+
+def test_a_recipe_mends_new_cases_of_its_faults_and_nothing_else(replay, capsys):
+    first = edited(messy(orders()), price={2: "${}".format}, weight_kg={1: "18.2 kg"}, total={7: ""})
+    good = edited(
+        orders(),
+        town={0: "McAllen", 1: "NYC", 2: "Washington DC"},
+        price={0: "1500 JPY", 1: "45.00 CR", 2: "10%", 3: "12.345", 4: "$1.005"},
+        weight_kg={0: "500 g", 1: "3 lb"},
+        total={5: "-10.00"},
+    )
+    second = edited(good, town={9: str.lower}, price={9: "${}".format}, weight_kg={9: "{} kg".format}, total={9: ""})
+    assert replay(first, second) == good
+    assert "weight_kg, 2 cells (500 g | 3 lb)" in capsys.readouterr().err
+
+
+def test_a_recipe_overrules_only_the_values_that_it_saw(replay):
+    first = corrupt(edited(orders(), town={0: "Madison"}, total={3: "77.10"}))
+    second = edited(orders(), town={8: "Clinton"}, total={4: "15.00"})
+    assert replay(first, second) == second
 
 
 def test_garbled_accents_are_restored(clean):
@@ -139,7 +203,7 @@ def test_garbled_accents_are_restored(clean):
 def test_a_column_built_from_others_is_mended_from_them(clean):
     good = orders()
     good["label"] = [f"{order} ({day})" for order, day in zip(good["order"], good["day"], strict=True)]
-    assert clean(messy(edited(good, label={0: "AB-1000 (2024-01-0)", 1: ""}))) == good
+    assert clean(corrupt(edited(good, label={0: "AB-1000 (2024-01-0)", 1: ""}))) == good
 
 
 def test_misspelled_words_are_mended_in_values_that_never_repeat(clean):
@@ -185,7 +249,7 @@ TRAPS = {
 }
 
 
-@pytest.mark.parametrize("mess", [dict, messy])
+@pytest.mark.parametrize("mess", [dict, messy, corrupt])
 @pytest.mark.parametrize("trap", TRAPS)
 def test_an_odd_but_true_value_stays(clean, trap, mess):
     good = {**orders(), "other": TRAPS[trap]}

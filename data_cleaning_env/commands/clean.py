@@ -11,8 +11,8 @@ from data_cleaning_env.agents.rules import Doubt, RuleAgent
 from data_cleaning_env.cleaning import files
 from data_cleaning_env.cleaning.play import REMOVE_REPEATS, start_episode
 from data_cleaning_env.cleaning.summary import cell, describe_changes, describe_reading, describe_writing
-from data_cleaning_env.errors import BadRequest, counted
-from data_cleaning_env.recipes import Recipe, apply_step, make_recipe
+from data_cleaning_env.errors import BadRequest, counted, quoted
+from data_cleaning_env.recipes import FORMAT, Recipe, apply_step, make_recipe
 from data_cleaning_env.table.atomic import drafted
 
 # A model's steps cost money. The rule agent stops by itself.
@@ -57,6 +57,11 @@ def _describe_doubts(doubts: Sequence[Doubt]) -> Iterator[str]:
         yield f"  {where}: {reason}{examples}"
 
 
+def _is_recipe(path: Path) -> bool:
+    with path.open("rb") as file:
+        return FORMAT.encode() in file.read(4096)
+
+
 def _save_recipe(recipe: Recipe, path: Path) -> None:
     with drafted(path) as file:
         file.write(recipe.dumps())
@@ -70,6 +75,8 @@ def run(args: Namespace) -> int:
     if args.max_steps is not None and args.max_steps < 1:
         raise BadRequest("--max-steps must be at least 1.")
     files.check_destinations([args.file], args.output, args.recipe)
+    if args.recipe and args.recipe.is_file() and args.recipe.stat().st_size and not _is_recipe(args.recipe):
+        raise BadRequest(f"{quoted(str(args.recipe))} exists and is not a recipe. Name another file.")
     agent, progress = _agent(args), files.Progress()
     progress.shown = args.agent == "llm"
     document = files.load(args, progress)

@@ -1,15 +1,19 @@
 """`data-cleaning replay`: apply a recipe to a file."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from data_cleaning_env.cleaning import files
-from data_cleaning_env.cleaning.summary import describe_changes, describe_reading, describe_writing
+from data_cleaning_env.cleaning.summary import cell, describe_changes, describe_reading, describe_writing
 from data_cleaning_env.errors import counted, listing
-from data_cleaning_env.recipes import Recipe
+from data_cleaning_env.operations.values import ParseDates, ParseNumbers
+from data_cleaning_env.recipes import Recipe, parse_step
 from data_cleaning_env.table import Column, Table
+from data_cleaning_env.table.dates import date_format
+from data_cleaning_env.table.numbers import PLAIN
 from data_cleaning_env.table.reading import Document
 
 
@@ -43,6 +47,20 @@ def _under_names(document: Document, names: Sequence[str]) -> Document:
     )
 
 
+def _unread(recipe: Recipe, table: Table) -> Iterator[str]:
+    """A line for each column of numbers or dates that still holds something else."""
+    tests: dict[str, Callable[[str], object]] = {}
+    for params in map(parse_step, recipe.steps):
+        if isinstance(params, ParseNumbers | ParseDates):
+            tests[params.column] = (
+                date_format(params.output).fits if isinstance(params, ParseDates) else PLAIN.fullmatch
+            )
+    for name, fits in tests.items():
+        if odd := list(filterfalse(fits, filter(None, table[name].values))):
+            examples = " | ".join(map(cell, islice(dict.fromkeys(odd), 5)))
+            yield f"  {cell(name)}, {counted(len(odd), 'cell')} ({examples})"
+
+
 @files.rare_collections()
 def run(args: Namespace) -> int:
     files.check_destinations([args.file, args.recipe], args.output)
@@ -58,5 +76,7 @@ def run(args: Namespace) -> int:
         progress.tick(f"Step {number} of {len(recipe.steps)}")
     files.save(cleaned, args, progress)
     lines = [*describe_changes(document.table, cleaned.table), *describe_writing(cleaned, files.output_format(args))]
+    if left := list(_unread(recipe, cleaned.table)):
+        lines += ["Left alone, in a form that the recipe does not know:", *left]
     files.say("\n".join(lines))
     return 0

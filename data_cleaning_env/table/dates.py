@@ -93,5 +93,10 @@ class DateFormat:
         return self._format(when, when.year % 100, MONTHS[when.month - 1], hour % 12 or 12, "AM" if hour < 12 else "PM")
 
 
+def mirror(form: str) -> str:
+    """The format with day and month exchanged, if a reader could take it either way."""
+    return form.translate(str.maketrans("md", "dm")) if form[:2] in ("%m", "%d") and "%m" in form else form
+
+
 date_format = lru_cache(maxsize=256)(DateFormat)
 ISO = "%Y-%m-%d"

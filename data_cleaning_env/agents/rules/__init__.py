@@ -56,7 +56,7 @@ class RuleAgent:
 
     def _plan(self, observation: Observation, steps: int) -> list[Action]:
         table = Table([_column(name, self._cells.pop(name)) for name in list(self._cells)], self._row_ids)
-        draft = Draft(table, observation["metadata"]["valid_operations"])
+        draft = Draft(table, observation["metadata"]["valid_operations"], careful=observation["task"] == "custom")
         plan(draft, observation["instructions"], drop_rows=self.drop_rows, drop_junk=self.drop_junk)
         self.doubts = draft.doubts
         return fitted(table, draft, steps)

@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
+from typing import Any
 
 from data_cleaning_env.agents.base import Action, action
-from data_cleaning_env.agents.rules.draft import Draft
+from data_cleaning_env.agents.rules.draft import Draft, among
 from data_cleaning_env.agents.rules.formulas import Formula, Measure, find_formulas
 from data_cleaning_env.agents.rules.stats import Span, fixed_places, sample, share
 from data_cleaning_env.table.dates import date_format
@@ -109,7 +110,13 @@ def _is_close(formula: Formula, numbers: Sequence[float]) -> bool:
     return formula.terms[0].places > 4 and math.isclose(formula.compute(*numbers[1:]), numbers[0], rel_tol=0.03)
 
 
-def _derivation(formula: Formula, term: Term, k: int, where: list[dict[str, str]]) -> list[Action]:
+def _is_plain_slip(draft: Draft, formula: Formula, row: Sequence[float], k: int, text: str, evidence: float) -> bool:
+    """Whether to mend a row where nothing else is wrong. A refund or a voucher breaks a formula too."""
+    shifted = not formula.terms[k].date_form and _is_scale_slip(row[k], float(text)) and row[k] * float(text) > 0
+    return evidence >= 3 and formula.held >= 0.9 and (shifted or not draft.careful)
+
+
+def _derivation(formula: Formula, term: Term, k: int, where: list[dict[str, Any]]) -> list[Action]:
     names = [measure.column.name for measure in formula.terms]
     operator, operands = formula.operator, names[1:]
     if k and operator == "add_days":
@@ -124,7 +131,7 @@ def _enforce(draft: Draft, formula: Formula, others: list[Formula], report: bool
     terms = [Term(draft, measure) for measure in formula.terms]
     columns = [measure.column for measure in formula.terms]
     repairs: list[dict[int, str]] = [{} for _ in terms]
-    broken, messy = [], draft.is_messy
+    broken, corrupt = [], draft.is_corrupt
     rows = zip(*[map(measure.numbers.get, measure.column.values) for measure in formula.terms], strict=True)
     for at, row in enumerate(rows):
         if None not in row:
@@ -132,17 +139,20 @@ def _enforce(draft: Draft, formula: Formula, others: list[Formula], report: bool
                 formula, row
             ):
                 found = _blame(formula, terms, others, list(row), at)
-                if found and (found[2] > 0 if messy else found[2] >= 3 and formula.held >= 0.9):
+                if found and (found[2] > 0 if corrupt else _is_plain_slip(draft, formula, row, *found)):
                     repairs[found[0]][at] = found[1]
                 else:
                     broken.append(at)
-        elif row.count(None) == 1 and not columns[k := row.index(None)].values[at] and (messy or formula.held >= 0.98):
+        elif (
+            row.count(None) == 1 and not columns[k := row.index(None)].values[at] and (corrupt or formula.held >= 0.98)
+        ):
             solved = _solution(formula, terms, [number or 0.0 for number in row], k)
             if solved and columns[k].counts[""] <= 0.3 * len(draft.table) and terms[k].is_believable(solved[0]):
                 repairs[k][at] = solved[1]
     for k, term in enumerate(terms):
-        ways = _derivation(formula, term, k, [{"test": "blank"}]) + _derivation(formula, term, k, [])
-        draft.write(term.name, repairs[k], *ways, keys=[column.name for column in columns if column is not columns[k]])
+        # Another file may have exceptions of its own, so only the values that were wrong here are worked out again.
+        wrong = dict.fromkeys(columns[k].values[at] for at in repairs[k])
+        draft.write(term.name, repairs[k], *_derivation(formula, term, k, among(wrong)))
     if report and formula.held >= 0.9:
         operands = " and ".join(term.name for term in terms[1:])
         draft.doubt_rows(terms[0].name, f"does not follow from {operands}, as it does in other rows", broken)

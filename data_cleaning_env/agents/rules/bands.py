@@ -82,13 +82,13 @@ def _bands(measure: Column, column: Column) -> list[Band]:
 
 
 def follow_bands(draft: Draft, name: str, brief: str) -> None:
-    """In a messy table, give a row the label of the range that its number lies in.
+    """In a corrupt table, give a row the label of the range that its number lies in.
 
     The number may be the wrong cell, or the ranges no rule, so only labels that the brief names are overruled.
     """
     column = draft.table[name]
     if (
-        not draft.is_messy
+        not draft.is_corrupt
         or is_plain_numeric(column)
         or not 2 <= len(column.present) <= 2 * _MOST_BANDS
         or column.counts[""] > 0.2 * len(column.values)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import compress
 
-from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.stats import cells_with, joined, masks, sample, share, spread
+from data_cleaning_env.agents.rules.ways import recased
 from data_cleaning_env.table import Column
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
@@ -145,4 +145,4 @@ def unify_case(draft: Draft) -> None:
             if (sloppy and (opposite or held >= 0.9)) or (opposite and held >= 0.75 and len(column.memo(masks)) < 6):
                 mapping |= {text: _RECASE[usual](text) for text in whole}
         case = usual if usual in _RECASE else "title"
-        draft.remap(column.name, mapping, action("format_text", case=case, trim=False))
+        draft.remap(column.name, mapping, recased(case))

@@ -70,4 +70,4 @@ def fix_codes(draft: Draft, name: str) -> None:
         if origins[meant] >= 0.8 * expected and slipped > _ODDS * true / (times * (times + 1)):
             mapping[text] = meant
     balance = context(draft, name, mapping)
-    draft.remap(name, {text: meant for text, meant in mapping.items() if balance[text] >= 0})
+    draft.respell(name, {text: meant for text, meant in mapping.items() if balance[text] >= 0})

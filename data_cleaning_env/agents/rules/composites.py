@@ -5,7 +5,6 @@ from itertools import chain, compress, count
 
 from rapidfuzz.distance import OSA
 
-from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.dependencies import REACH
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.fields import fit
@@ -91,7 +90,7 @@ def _credit(part: Column, text: str) -> tuple[int, bool, bool]:
 def reconcile_composite(draft: Draft, name: str) -> None:
     """Where a column is built from others, as a point from its coordinates, mend whichever side is the odd one."""
     whole = draft.table[name]
-    if not draft.is_messy or not (recipe := _recipe(draft.table, whole)):
+    if not draft.is_corrupt or not (recipe := _recipe(draft.table, whole)):
         return
     parts, fixed = recipe
     template = "{}".join(text.replace("{", "{{").replace("}", "}}") for text in fixed)
@@ -102,8 +101,7 @@ def reconcile_composite(draft: Draft, name: str) -> None:
             repairs[column.name][at] = text
     for part in parts:
         draft.write(part.name, repairs[part.name], keys=[name])
-    join = action("derive", operator="join", operands=[part.name for part in parts], separator=fixed[1])
-    draft.write(name, repairs[name], join, keys=[part.name for part in parts])
+    draft.write(name, repairs[name], keys=[part.name for part in parts])
 
 
 def _is_same(one: str, other: str) -> bool:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.dependencies import Dependency, systematic
-from data_cleaning_env.agents.rules.draft import Draft, among
+from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.spelling import WORDS, english
 from data_cleaning_env.agents.rules.stats import cells_with, commonest, gaps, is_plain_numeric, sample, share, span
 from data_cleaning_env.agents.rules.tidying import is_null_word
@@ -17,7 +17,7 @@ from data_cleaning_env.agents.rules.typos import likeness
 from data_cleaning_env.lazy import lazy
 from data_cleaning_env.table import Column
 
-# How well a key must hold before it may overrule a cell: in a messy table, and in one that otherwise looks right.
+# How well a key must hold before it may overrule a cell: in a corrupt table, and in one that otherwise looks right.
 _FIRM, _EXACT = 0.8, 0.97
 _DOMINANT, _RIVALS = 0.4, 12
 
@@ -91,11 +91,12 @@ class Witness:
     """A key, with how far it can be trusted. `firmness` is its strength once the obvious noise is set aside."""
 
     link: Dependency
-    messy: bool
+    corrupt: bool
+    careful: bool
 
     @lazy
     def intruders(self) -> set[str]:
-        return _intruders(self.link) if self.messy else set()
+        return _intruders(self.link) if self.corrupt else set()
 
     @lazy
     def drifts(self) -> bool:
@@ -116,14 +117,14 @@ class Witness:
     def may_fill(self) -> bool:
         link = self.link
         missing = link.column.counts[""] / len(link.column.values)
-        if self.messy:
+        if self.corrupt:
             return missing < 0.35 and self.firmness >= (0.95 if link.chance > _DOMINANT else 0.85)
         return missing < 0.2 and self.firmness >= 0.995 and link.strength >= 0.9
 
     def may_respell(self, value: str, meant: str, own: int, votes: int) -> bool:
         """Whether a value that looks like a corruption of its key's usual one may be replaced by it."""
         kind = likeness(meant, value)
-        if self.messy:
+        if self.corrupt:
             return votes >= 2 or kind != "distinct"
         real = all(word.lower() in english() for word in WORDS.findall(value))
         return votes >= 3 and own == 1 and self.link.strength >= 0.9 and kind in ("clear", "likely") and not real
@@ -131,7 +132,9 @@ class Witness:
     def may_overrule(self, value: str, meant: str, own: int, votes: int, loyal: bool) -> bool:
         """Whether a believable value may be replaced by its key's usual one."""
         link, column = self.link, self.link.column
-        if not self.messy:
+        if not self.corrupt:
+            if self.careful:
+                return False
             exact = link.strength >= _EXACT and link.chance <= _DOMINANT and not link.key.memo(_is_amount)
             # With no other sign of errors, a value that only this key has is as likely a new name for the same thing.
             return exact and own == 1 < column.counts[value] and votes >= 4 and loyal and not self.drifts
@@ -156,10 +159,10 @@ class Verdicts:
 
     def __init__(self, draft: Draft, name: str) -> None:
         self.table, self.links, self.column = draft.table, draft.links, draft.table[name]
-        keys = draft.links.keys_of(draft.table, name, 0.5 if draft.is_messy else _FIRM)
+        keys = draft.links.keys_of(draft.table, name, 0.5 if draft.is_corrupt else _FIRM)
         # An amount, such as a total, often goes with one value by coincidence.
         keys = [link for link in keys if link.strength >= 0.93 or not link.key.memo(_is_amount)]
-        witnesses = [Witness(link, draft.is_messy) for link in keys]
+        witnesses = [Witness(link, draft.is_corrupt, draft.careful) for link in keys]
         best = max(
             (witness.firmness for witness in witnesses if 2 * witness.link.all_repeats >= len(self.table)), default=0
         )
@@ -251,12 +254,9 @@ def follow_keys(draft: Draft, name: str, report: bool = False) -> None:
     for key, proposed in repairs.items():
         filled = [at for at in proposed if column.values[at]]
         kept = systematic(draft.table, column, filled)
-        cells = {at: text for at, text in proposed.items() if at not in kept}
-        way = action("fill_from_key", keys=[key])
-        if len(filled) > len(kept):
-            # Only these keys are overruled, since other keys may vary for good reason in another file.
-            labels = dict.fromkeys(draft.table[key].values[at] for at in cells)
-            way["params"] |= {"overwrite": True, "where": among(labels, key)}
-        draft.write(name, cells, way, keys=[key])
+        # Only these very values are overruled, since a key may vary for good reason in another file.
+        draft.write(name, {at: proposed[at] for at in filled if at not in kept}, keys=[key])
+        blanks = {at: text for at, text in proposed.items() if not column.values[at]}
+        draft.write(name, blanks, action("fill_from_key", keys=[key]), keys=[key])
     for key, positions in doubtful.items() if report else ():
         draft.doubt_rows(name, f"differs from the other rows with the same {key}", positions)

@@ -7,7 +7,7 @@ from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.stats import cells_with, masks, sample, share, spread
 from data_cleaning_env.table import Column
-from data_cleaning_env.table.dates import ISO, date_format
+from data_cleaning_env.table.dates import ISO, date_format, mirror
 
 _NAMED = ("%d {} %Y", "{} %d, %Y", "{} %d %Y", "%d-{}-%Y", "%d-{}-%y", "%d {}, %Y", "%d {} %y", "%Y-{}-%d", "%d/{}/%Y")
 _DAYS = (
@@ -33,11 +33,6 @@ _FIELD = re.compile(_ANY_FIELD, re.IGNORECASE)
 _SPELLED = re.compile(rf"\b{_ANY_FIELD}(?:[-/., ]{{1,2}}{_ANY_FIELD}){{2}}\b", re.IGNORECASE)
 
 
-def _mirror(form: str) -> str:
-    """The format with day and month exchanged, if a reader could take it either way."""
-    return form.translate(str.maketrans("md", "dm")) if form[:2] in ("%m", "%d") and "%m" in form else form
-
-
 def _formats(form: str, texts: list[str]) -> list[str]:
     """The formats that read some of these values, which share a mask."""
     if form == "9" * 8:
@@ -51,7 +46,7 @@ def _formats(form: str, texts: list[str]) -> list[str]:
     # A reader takes a month's name in either length, so the length is told from the mask.
     long = re.search("[aA]{4}", form) is not None
     found = [option for option in found if ("%b" if long else "%B") not in option]
-    return list(dict.fromkeys(found + [_mirror(option) for option in found]))
+    return list(dict.fromkeys(found + [mirror(option) for option in found]))
 
 
 def layouts(column: Column) -> dict[tuple[str, ...], list[str]]:
@@ -126,7 +121,7 @@ def unify_dates(draft: Draft, name: str, asked: str | None) -> None:
         return
     output = ISO if uses[ISO] >= 0.25 * uses.total() else uses.most_common(1)[0][0]
     output = asked if asked and output in _DAYS else output
-    if unclear and _mirror(output) != output and 10 * uses[_mirror(output)] >= uses[output]:
+    if unclear and mirror(output) != output and 10 * uses[mirror(output)] >= uses[output]:
         # Writing more dates in an order that is in doubt would hide which ones are.
         return
     if "%y" in output and any("%Y" in form for form in uses):

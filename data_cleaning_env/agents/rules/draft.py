@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import orjson
@@ -20,8 +20,8 @@ from data_cleaning_env.table.table import pick
 _EXAMPLES, _KEYS_TRIED = 3, 5
 # Other JSON writers escape accents and add spaces, which can triple the size.
 _WIRE_GROWTH = 3
-# A table is messy once this many different values, and this share of its cells, have needed repair.
-_MESSY_VALUES, _MESSY_SHARE = 4, 0.003
+# The different values, and the share of all cells, that must have needed repair.
+_MESSY, _CORRUPT = (4, 0.003), (10, 0.005)
 
 
 @dataclass(frozen=True)
@@ -45,20 +45,38 @@ def _is_counter(column: Column) -> bool:
 
 def _halves(params: dict[str, Any]) -> list[dict[str, Any]]:
     """The parameters of two actions that share the work of one, or none if it cannot be shared."""
-    for field in ("mapping", "values", "rows"):
-        if len(whole := params.get(field, ())) > 1:
+    for name in ("mapping", "values", "rows"):
+        if len(whole := params.get(name, ())) > 1:
             items = list(whole.items() if isinstance(whole, dict) else whole)
             middle = len(items) // 2
-            return [{**params, field: type(whole)(part)} for part in (items[:middle], items[middle:])]
+            return [{**params, name: type(whole)(part)} for part in (items[:middle], items[middle:])]
     return []
 
 
-class Draft:
-    """Each action is tried here with the real operation, so one that is invalid or idle is never played."""
+@dataclass
+class _Tally:
+    values: set[str] = field(default_factory=set)
+    cells: int = 0
 
-    def __init__(self, table: Table, allowed: Collection[str]) -> None:
+    def add(self, mended: Sequence[str]) -> None:
+        self.cells += len(mended)
+        self.values.update(mended[:SAMPLE])
+
+    def reaches(self, table: Table, values: int, share: float) -> bool:
+        return len(self.values) >= values and self.cells >= share * len(table) * len(table.columns)
+
+
+class Draft:
+    """Each action is tried here with the real operation, so one that is invalid or idle is never played.
+
+    `careful` is for someone's own table, where an exception to a rule is more often true than in an exercise.
+    """
+
+    def __init__(self, table: Table, allowed: Collection[str], careful: bool = False) -> None:
         self.table = table
         self.allowed = allowed
+        self.careful = careful
+        self._misspelled = _Tally()
         self.links = Dependencies()
         # For each column in which slips of the finger have proved common, the cells that had one.
         self.slips: Counter[str] = Counter()
@@ -69,14 +87,23 @@ class Draft:
 
     def forget_mess(self) -> None:
         """Count the repairs so far as no sign of a messy table."""
-        self._mended_values: set[str] = set()
-        self._mended_cells = 0
+        self._mended = _Tally()
 
     @property
     def is_messy(self) -> bool:
         """Whether errors have proved so common here that an oddity is more likely an error than a fact."""
-        cells = len(self.table) * len(self.table.columns)
-        return len(self._mended_values) >= _MESSY_VALUES and self._mended_cells >= _MESSY_SHARE * cells
+        return self._mended.reaches(self.table, *_MESSY)
+
+    @property
+    def is_corrupt(self) -> bool:
+        """Whether believable values may be overruled. In a real table, untidy formats are no sign of wrong facts."""
+        return self._misspelled.reaches(self.table, *_CORRUPT) if self.careful else self.is_messy
+
+    def respell(self, name: str, mapping: Mapping[str, str]) -> None:
+        """Replace values that were mistyped, which counts as a sign of corruption."""
+        column = self.table[name]
+        self._misspelled.add(pick(column.values, holding(column, [old for old in mapping if old != mapping[old]])))
+        self.remap(name, mapping)
 
     def _trial(self, name: str, column: str | None, params: dict[str, Any]) -> Table:
         if name not in self.allowed or len(orjson.dumps(params)) * _WIRE_GROWTH > self.table.limits.max_action_bytes:
@@ -96,9 +123,7 @@ class Draft:
             return
         if column is not None:
             old = self.table[column].values
-            changed = pick(old, list(differing(old, after[column].values)))
-            self._mended_cells += len(changed)
-            self._mended_values.update(changed[:SAMPLE])
+            self._mended.add(pick(old, list(differing(old, after[column].values))))
         move = action(name, column, **params)
         if column is not None and column in WHOLE_TABLE:
             move["params"]["column"] = column
@@ -137,15 +162,11 @@ class Draft:
         """Put new text at these positions. Rows are told apart by `keys`, another column, or at worst their ids."""
         column = self.table[name]
         cells = {at: text for at, text in sorted(cells.items()) if text != column.values[at]}
-        if not cells or self._reach(wanted := column.with_cells(cells), ways):
+        if not cells or self._reach(column.with_cells(cells), ways):
             return
-        plain = {column.values[at]: text for at, text in cells.items()}
-        if not keys and "" not in plain and column.mapped(plain).values == wanted.values:
-            self.remap(name, plain)
-            return
-        alike = holding(column, plain)
+        alike = holding(column, [column.values[at] for at in cells])
         # A running number names another record in another file, so it is no better than a row id.
-        others = [other for other in self.table.columns if not other.memo(_is_counter)]
+        others = [other for other in self.table.columns if other is not column and not other.memo(_is_counter)]
         varied = [other.name for other in sorted(others, key=lambda other: -len(other.distinct))[:_KEYS_TRIED]]
         for key in dict.fromkeys([*keys, *varied] if "map_by_key" in self.allowed else ()):
             labels = self.table[key].values

@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 
-from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.stats import (
     cells_with,
@@ -14,6 +13,7 @@ from data_cleaning_env.agents.rules.stats import (
     share,
     span,
 )
+from data_cleaning_env.agents.rules.ways import plain_numbers
 from data_cleaning_env.table.numbers import write_number
 
 _FAR = 4
@@ -35,13 +35,13 @@ def unify_places(draft: Draft, name: str) -> None:
     # Numbers with more places of their own show that the column has no fixed number of them.
     if all(Decimal(old) == Decimal(new) for old, new in mapping.items()):
         mapping = {old: new for old, new in mapping.items() if bulk.holds(column.numbers[old], 2)}
-        draft.remap(name, mapping, action("parse_numbers", decimals=usual))
+        draft.remap(name, mapping, *plain_numbers(mapping, usual))
 
 
 def fix_scale(draft: Draft, name: str) -> None:
-    """In a messy table, mend a group of numbers that are 100 or 1,000 times the rest, with a gulf in between."""
+    """In a corrupt table, mend a group of numbers that are 100 or 1,000 times the rest, with a gulf in between."""
     column = draft.table[name]
-    if not draft.is_messy or not is_plain_numeric(column):
+    if not draft.is_corrupt or not is_plain_numeric(column):
         return
     middle = column.memo(span).middle
     far = {text: number for text, number in column.numbers.items() if number > _GULF * middle > 0}
@@ -70,9 +70,9 @@ def fix_scale(draft: Draft, name: str) -> None:
 
 
 def fix_year(draft: Draft, name: str) -> None:
-    """In a messy table about one year, mend the scattered numbers in its column, most of which cannot be years."""
+    """In a corrupt table about one year, mend the scattered numbers in its column, most of which cannot be years."""
     column = draft.table[name]
-    if not draft.is_messy or not is_plain_numeric(column):
+    if not draft.is_corrupt or not is_plain_numeric(column):
         return
     usual, times = commonest(column.memo(sample))
     year = column.numbers.get(usual, 0)

@@ -5,10 +5,10 @@ from collections import Counter
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.stats import Span, cells_with, fixed_places, places, sample, share, spread
 from data_cleaning_env.agents.rules.units import CELSIUS, MONEY, Unit, kindred, unit_named
+from data_cleaning_env.agents.rules.ways import plain_numbers
 from data_cleaning_env.table import Column
 from data_cleaning_env.table.numbers import read_number, write_number
 
@@ -89,9 +89,17 @@ def _fitting_unit(unit: Unit, numbers: list[Decimal], bulk: Span, finest: int) -
     return None
 
 
+def _converted(number: Decimal, unit: Unit, target: Unit, finest: int) -> Decimal:
+    """The measure with the column's decimal places, or as many more as it takes to lose nothing that was written."""
+    exact = unit.convert(number, target)
+    slack = unit.size / target.size * Decimal("0.51").scaleb(-places(format(number, "f")))
+    roundings = (Decimal(write_number(exact, count)) for count in range(finest, _NOISE_DIGITS + 1))
+    return next((rounded for rounded in roundings if abs(rounded - exact) <= slack), exact)
+
+
 def _among_plain(column: Column, amounts: dict[str, Amount], plain: list[str]) -> dict[str, Decimal]:
     """The value of each decorated number, in a column whose own way is plain numbers."""
-    bulk = Span.of(map(column.numbers.__getitem__, plain))
+    bulk, finest = Span.of(map(column.numbers.__getitem__, plain)), max(map(places, plain))
     groups: dict[Unit | str, dict[str, Decimal]] = {}
     for text, amount in amounts.items():
         scaled = amount.label.partition("#")[2] in _MULTIPLES
@@ -114,10 +122,8 @@ def _among_plain(column: Column, amounts: dict[str, Amount], plain: list[str]) -
         elif unit.quantity == "share":
             fractions = bulk.high <= 1 and not bulk.holds(float(Span.of(map(float, numbers.values())).middle), 2)
             values |= {text: number / 100 if fractions else number for text, number in numbers.items()}
-        elif target := named or (
-            None if lettered else _fitting_unit(unit, list(numbers.values()), bulk, max(map(places, plain)))
-        ):
-            values |= {text: unit.convert(number, target) for text, number in numbers.items()}
+        elif target := named or (None if lettered else _fitting_unit(unit, list(numbers.values()), bulk, finest)):
+            values |= {text: _converted(number, unit, target, finest) for text, number in numbers.items()}
     return values
 
 
@@ -162,17 +168,12 @@ def unify_numbers(draft: Draft, name: str) -> None:
         values, decimals = _among_plain(column, amounts, plain), fixed_places(plain)
     else:
         values, decimals = _among_labelled(column, amounts) if amounts else {}, None
-    finest = max(map(places, plain), default=_NOISE_DIGITS)
     mapping = {}
     for text, number in values.items():
-        converted = number != amounts[text].number
-        # An exact conversion keeps its digits; an endless one is rounded like the column's other numbers.
         short = write_number(Decimal(f"{number:.{_NOISE_DIGITS}g}") if places(str(number)) > _NOISE_DIGITS else number)
-        if converted and places(short) > finest:
-            short = write_number(Decimal(write_number(number, min(finest, _NOISE_DIGITS))))
         mapping[text] = (
             write_number(Decimal(short), decimals) if decimals and places(short) < decimals <= _NOISE_DIGITS else short
         )
-    draft.remap(name, mapping, action("parse_numbers", None, **({"decimals": decimals} if decimals else {})))
+    draft.remap(name, mapping, *plain_numbers(mapping, decimals or None))
     if len(plain) >= 0.6 * len(cells):
         draft.suspect(name, "not a plain number, in a column of numbers", others)

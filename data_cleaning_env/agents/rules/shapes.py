@@ -79,7 +79,7 @@ def drop_stray_letters(draft: Draft, name: str) -> None:
                 or column.memo(outlines).get(outline(new), 0) >= 0.1
             )
         }
-        draft.remap(name, whole)
+        draft.respell(name, whole)
         draft.slips[name] += cells_with(column, whole)
         if numeric:
             _unswap_digits(draft, name)
@@ -96,7 +96,7 @@ def _unswap_digits(draft: Draft, name: str) -> None:
             fits = [new for new in swaps(text) if PLAIN.fullmatch(new) and bulk.holds(float(new), 0.1)]
             if len(fits) == 1:
                 mapping[text] = fits[0]
-    draft.remap(name, mapping)
+    draft.respell(name, mapping)
 
 
 def _repunctuated(text: str, form: str) -> str | None:

@@ -150,7 +150,8 @@ def blank_null_words(draft: Draft) -> None:
                 category = len(found) == 1 and column.counts[word] >= 10
                 blank = (varied and not category and (rare or len(found) >= 3)) or (foreign and len(spellings) > 1)
             else:
-                blank = varied or (rare and word not in ("NA", "NaN"))
+                answer = len(found) == 1 and column.counts[word] >= max(10, 0.1 * len(column.values))
+                blank = (varied and not (answer and draft.careful)) or (rare and word not in ("NA", "NaN"))
             if blank:
                 blanks.append(word)
         if varied and name in measures:

@@ -140,7 +140,7 @@ def fix_typos(draft: Draft, name: str) -> None:
             # Among many rare values, a spelling variant is more likely another name.
             loose = sloppy and not is_variant(meant, text) and len(text) > 3
             mend = (sloppy and borne_out and (closed or len(text) > 3)) or (
-                usual >= 3 * times and (loose or ((messy or sloppy) and (closed or borne_out)))
+                usual >= 3 * times and (loose or ((draft.is_corrupt or sloppy) and (closed or borne_out)))
             )
         else:
             known = is_variant(meant, text) or all(word.lower() in english() for word in WORDS.findall(text))
@@ -152,7 +152,7 @@ def fix_typos(draft: Draft, name: str) -> None:
     unclear = holding(column, [text for text in mapping if kinds[text] != "clear"])
     for at in systematic(draft.table, column, unclear):
         mapping.pop(column.values[at], None)
-    draft.remap(name, mapping)
+    draft.respell(name, mapping)
     if sloppy:
         draft.slips[name] += cells_with(column, mapping)
     doubtful = [

@@ -224,4 +224,4 @@ def fix_words(draft: Draft, name: str) -> None:
                         + new[match.end() :]
                     )
             mapping[cell] = new
-    draft.remap(name, mapping)
+    draft.respell(name, mapping)
