@@ -270,3 +270,17 @@ def test_a_column_of_many_different_values_keeps_its_order():
     cells = [f"v{at * 7 % 9000}" for at in range(20_000)]
     column = read("id,x\n" + "".join(f"1,{cell}\n" for cell in cells)).table["x"]
     assert (column.values, column.distinct) == (tuple(cells), tuple(cells[:9000]))
+
+
+@pytest.mark.parametrize("padding", ["", ";"])
+def test_a_preamble_of_names_and_values_is_skipped(padding):
+    preamble = "".join(f"{line}{padding}\n" for line in ("Account;DE12 3456", "Holder;Ada Ito", "Month;March", ""))
+    found = read(f"{preamble}Date;Text;Amount\n01.03.2026;Rent;-1.200,00\n02.03.2026;Pay;3.000,00\n")
+    assert grid(found)[:2] == [["Date", "Text", "Amount"], ["01.03.2026", "Rent", "-1200.00"]]
+
+
+def test_ticked_boxes_are_not_read_as_decimals():
+    text = "id;q\n1;1,3\n2;2,4\n3;1\n4;2,3\n"
+    assert read(text).table["q"].values == ("1,3", "2,4", "1", "2,3")
+    assert "a decimal number or a list" in read(text).notes[0]
+    assert read(text, decimal=",").table["q"].values == ("1.3", "2.4", "1", "2.3")

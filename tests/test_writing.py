@@ -88,3 +88,17 @@ def test_a_failed_write_leaves_the_old_file_and_a_whole_one_keeps_its_mode(tmp_p
     with drafted(path) as file:
         file.write(b"new")
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+@given(st.lists(st.sampled_from([None, "", "1", 1, "2.5", "true", True, "[1]", [1], "a"]), min_size=1, max_size=6))
+def test_json_values_come_back_with_their_types(values):
+    text = "".join(json.dumps({"id": at, "x": value}, separators=(",", ":")) + "\n" for at, value in enumerate(values))
+    assert written(read_text(text), ".jsonl").decode() == text
+
+
+def test_a_workbook_keeps_fractions_and_percentages_as_numbers():
+    source = table(n=["0.333333333333333", "9.99", "1", "2", "n/a"], p=["10%", "12.5%", "7%", "-0.1%", ""])
+    data = written(Document(source), ".xlsx")
+    rows = list(load_workbook(io.BytesIO(data)).active.values)
+    assert (rows[1], rows[2], rows[5]) == ((0.333333333333333, 0.1), (9.99, 0.125), ("n/a", None))
+    assert read_bytes(data).table.same_as(source)

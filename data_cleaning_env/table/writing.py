@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import orjson
@@ -17,8 +17,11 @@ from data_cleaning_env.table.reading.document import Document, JsonStyle
 from data_cleaning_env.table.table import Table
 
 _CHUNK_ROWS = 2000
-# At most 15 digits and no leading zero, so that a spreadsheet or a JSON reader holds the number exactly.
-_EXACT_NUMBER = re.compile(r"(?!-0(?:\.0*)?$)-?(?=.{1,15}$)(?:0|[1-9][0-9]*)(?:\.([0-9]+))?").fullmatch
+# At most 15 digits and no leading zero, so that a JSON reader holds the number exactly.
+_EXACT_NUMBER = re.compile(r"(?!-0(?:\.0*)?$)-?(?=.{1,15}$)(?:0|[1-9][0-9]*)(?:\.[0-9]+)?").fullmatch
+_SHEET_NUMBER = re.compile(
+    r"(?!-0(?:\.0*)?%?$)(?P<number>-?(?:0|[1-9][0-9]*)(?:\.(?P<fraction>[0-9]{1,30}))?)(?P<percent>%?)"
+).fullmatch
 _ISO_DATE = re.compile(r"(?:19[1-9]|2[0-9][0-9])[0-9]-[0-9]{2}-[0-9]{2}").fullmatch
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL_CHARS = 1 << 20, 1 << 14, 32_767
 
@@ -83,8 +86,9 @@ def _is_numeric(column: Column) -> bool:
 
 
 def _jsonl(document: Document) -> Iterator[bytes]:
-    spellings, header = [], _header(document)
-    for column, key in zip(document.table.columns, header, strict=True):
+    table, header = document.table, _header(document)
+    columns, spellings = [], []
+    for column, key in zip(table.columns, header, strict=True):
         style = document.json_styles.get(column.name) or JsonStyle(frozenset(), _is_numeric(column), "null")
         prefix = orjson.dumps(key if header.count(key) == 1 else column.name).decode() + ":"
         spelled = {
@@ -92,8 +96,28 @@ def _jsonl(document: Document) -> Iterator[bytes]:
             + (text if text in style.bare or (style.numeric and _EXACT_NUMBER(text)) else orjson.dumps(text).decode())
             for text in column.distinct
         }
-        spellings.append({**spelled, "": prefix + style.blank})
-    return map(str.encode, _lines(document.table, spellings, lambda cells: "{" + ",".join(cells) + "}"))
+        spelled[""] = prefix + style.blank
+        if style.quoted:
+            cells = enumerate(zip(table.row_ids, column.values, strict=True))
+            kept = {
+                at: prefix + orjson.dumps(text).decode() for at, (row, text) in cells if style.quoted.get(row) == text
+            }
+            column, spelled = column.mapped(spelled).with_cells(kept), {}
+        columns.append(column)
+        spellings.append(spelled)
+    return map(str.encode, _lines(Table(columns), spellings, lambda cells: "{" + ",".join(cells) + "}"))
+
+
+def _sheet_number(text: str) -> re.Match[str] | None:
+    """The parts of a number that a spreadsheet holds exactly."""
+    number = _SHEET_NUMBER(text)
+    return number if number and len(number["number"].replace(".", "").lstrip("-0")) <= 15 else None
+
+
+def _is_sheet_numeric(column: Column) -> bool:
+    """Whether it holds numbers and at most a few words. One code such as 007 shows that the rest are codes too."""
+    others = [text for text in column.distinct if text and not _sheet_number(text)]
+    return 4 * len(others) <= len(column.present) and not any(text[0].isdigit() for text in others)
 
 
 def _workbook(document: Document) -> Iterator[bytes]:
@@ -109,11 +133,12 @@ def _workbook(document: Document) -> Iterator[bytes]:
     with Workbook(out, {"constant_memory": True, "use_zip64": True}) as book:
         sheet = book.add_worksheet()
         day = book.add_format({"num_format": "yyyy-mm-dd"})
-        places = [book.add_format({"num_format": f"{0:.{count}f}"}) for count in range(15)]
+        style_for = cache(lambda places, percent: book.add_format({"num_format": f"{0:.{places}f}{percent}"}))
 
         def cell(text: str, numeric: bool) -> tuple[Callable[..., int], object, object]:
-            if numeric and (number := _EXACT_NUMBER(text)):
-                return sheet.write_number, float(text), places[len(number[1] or "")]
+            if numeric and (number := _sheet_number(text)):
+                value = float(number["number"] + "e-2" * bool(number["percent"]))
+                return sheet.write_number, value, style_for(len(number["fraction"] or ""), number["percent"])
             if _ISO_DATE(text) and (when := _date(text)):
                 return sheet.write_datetime, when, day
             return sheet.write_string, text, None
@@ -123,7 +148,7 @@ def _workbook(document: Document) -> Iterator[bytes]:
             sheet.set_column(at, at, min(max(column.longest, len(heading)) + 2, 50))
             if document.has_header and heading:
                 sheet.write_string(0, at, heading)
-            numeric = _is_numeric(column)
+            numeric = _is_sheet_numeric(column)
             plans.append({text: cell(text, numeric) for text in column.distinct})
         for line, row in enumerate(table.rows(), document.has_header):
             for at, text in enumerate(row):

@@ -64,6 +64,12 @@ def _could_be_list(text: str) -> bool:
     return pair is not None and int(pair[1]) < int(pair[2])
 
 
+def _are_choices(found: Evidence) -> bool:
+    """Whether the commas all stand between rising digits, as in a survey's ticked boxes, and not just before a 5."""
+    rising = all(len(text) == 3 and _could_be_list(text) for text in found.comma)
+    return rising and not found.point and sum(text[-1] != "5" for text in found.comma) >= 3
+
+
 def _pointed(text: str) -> str:
     number = _NUMBER(text.strip())
     return text.replace(number["digits"], number["digits"].translate(_TO_POINT), 1) if number else text
@@ -75,13 +81,23 @@ def with_decimal_points(columns: Sequence[Column], mark: str | None, separator: 
     if mark == "." or not (mark or any(found.comma or (found.either and separator == ";") for found in with_commas)):
         return list(columns)
     evidence = [_evidence(_having(column.distinct, _HAS_MARK)) for column in columns]
-    votes = {"," if len(e.comma) > len(e.point) else "." for e in evidence if e.comma or e.point}
+    votes = {
+        "," if len(e.comma) > len(e.point) else "." for e in evidence if (e.comma or e.point) and not _are_choices(e)
+    }
     # 1.234 is a thousand only in a file that groups with points elsewhere, as in 1.234,5.
     grouped = any("." in text for found in evidence for text in found.comma)
     result, converted = [], []
-    for column, (comma, point, either) in zip(columns, evidence, strict=True):
+    for column, found in zip(columns, evidence, strict=True):
+        comma, point, either = found
         texts = comma + either
-        if not mark:
+        if not mark and _are_choices(found) and (votes != {","} or len(comma) > 3):
+            texts = []
+            if separator != ",":
+                notes.append(
+                    f"In {quoted(column.name)}, {quoted(comma[0])} may be a decimal number or a list. "
+                    "It was read as it is. For numbers, give --decimal ','."
+                )
+        elif not mark:
             commas = len(comma) > len(point) or (not point and votes == {","})
             if separator == ",":
                 # Decimal commas are rare in such a file, so the column must show them itself, beyond doubt.

@@ -23,6 +23,7 @@ class JsonStyle(NamedTuple):
     bare: frozenset[str]  # those that were numbers, booleans, lists or objects
     numeric: bool  # whether a new number should be bare too
     blank: str  # null or ""
+    quoted: Mapping[int, str] = {}  # by row id, the strings that these rules would turn into something else
 
 
 @dataclass

@@ -81,14 +81,10 @@ def _find_header(rows: list[Row]) -> int:
     def is_header(rank: int) -> bool:
         return _heads(rows[top[rank]], [rows[at] for at in used[rank + 1 : rank + 21]])
 
-    # In a narrow table, a line such as "Exported,3 May" is not sparse, but a gap and a fuller row give it away.
-    if (
-        rank + 1 < len(top)
-        and top[rank + 1] > top[rank] + 1
-        and counts[rank + 1] > counts[rank]
-        and is_header(rank + 1)
-    ):
-        rank += 1
+    # In a narrow table, lines such as "Exported,3 May" are not sparse, but a gap and a fuller row give them away.
+    fuller = next((later for later in range(rank + 1, len(top)) if counts[later] > counts[rank]), None)
+    if fuller and top[fuller] > top[fuller - 1] + 1 and is_header(fuller):
+        rank = fuller
     above, header = [rows[at] for at in top[:rank]], rows[top[rank]]
     # A title starts at the left, or is a single cell of a wide table. Anything else may be a header with blanks.
     titles = all((row[0].strip() and not _filled(row[3:])) or len(_filled(row)) == 1 < len(header) - 2 for row in above)

@@ -3,13 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, compress, islice
+from operator import not_
 from typing import Any
 
 import orjson
 
 from data_cleaning_env.errors import BadRequest
 from data_cleaning_env.settings import Settings
+from data_cleaning_env.table.column import Column
+from data_cleaning_env.table.numbers import PLAIN
 from data_cleaning_env.table.reading.columns import BATCH_ROWS, Gatherer, check_size, name_columns
 from data_cleaning_env.table.reading.document import Document, JsonStyle
 from data_cleaning_env.table.table import Table
@@ -66,13 +69,12 @@ class _Field(Gatherer):
         super().__init__(blanks)
         self.bare: set[str] = set()
         self.kinds: set[type] = set()
-        self.blank = "null"
+        self._was_text = bytearray(blanks)
 
     def take(self, values: list[Any]) -> None:
         kinds = set(map(type, values))
         self.kinds |= kinds
-        if "" in values:
-            self.blank = '""'
+        self._was_text += bytes([type(value) is str for value in values])
         if kinds != {str}:
             for at, value in enumerate(values):
                 if value is None:
@@ -81,6 +83,17 @@ class _Field(Gatherer):
                     values[at] = _json_text(value)
                     self.bare.add(values[at])
         self.extend(values)
+
+    def style(self, column: Column) -> JsonStyle:
+        texts = dict(compress(enumerate(column.values, 1), self._was_text)) if not all(self._was_text) else {}
+        numeric, blanks = _Number in self.kinds, column.values.count("")
+        only_empty_text = blanks and blanks == sum(compress(self._was_text, map(not_, column.values)))
+        quoted = {
+            row: text
+            for row, text in texts.items()
+            if not text or text in self.bare or (numeric and PLAIN.fullmatch(text))
+        }
+        return JsonStyle(frozenset(self.bare), numeric, '""' if only_empty_text else "null", quoted)
 
 
 def read_jsonl(text: str, limits: Settings) -> Document:
@@ -98,8 +111,5 @@ def read_jsonl(text: str, limits: Settings) -> Document:
     notes: list[str] = []
     names = name_columns(fields, notes)
     table = Table([fields[key].column(name, limits) for name, key in names.items()], None, limits)
-    styles = {
-        name: JsonStyle(frozenset(fields[key].bare), _Number in fields[key].kinds, fields[key].blank)
-        for name, key in names.items()
-    }
+    styles = {name: fields[key].style(table[name]) for name, key in names.items()}
     return Document(table, notes, {name: key for name, key in names.items() if name != key}, json_styles=styles)
