@@ -43,7 +43,8 @@ class TableView:
         else:
             before, rows, lines = earlier.source, earlier.rows, earlier.lines
             columns, labels, texts = earlier.columns[:], earlier.labels[:], earlier.texts[:]
-        before += (None,) * (len(now) - len(before))
+        if len(before) < len(now):
+            before += (None,) * (len(now) - len(before))
         for at in compress(count(), map(is_not, now, before)):
             old, column = before[at], now[at]
             info, label = _summary(column)

@@ -73,12 +73,15 @@ class StepRequest(BaseModel):
 _BESIDE_ACTION = frozenset(StepRequest.model_fields) - {"action"}
 
 
+_CONTAINERS = (dict, list, tuple)
+
+
 def check_json(value: object, depth: int) -> None:
     """Refuse what JSON cannot carry, and nesting deeper than `depth`."""
     if isinstance(value, str):
         if not value.isascii() and value.encode(errors="replace").decode() != value:
             raise BadRequest("Text holds a lone surrogate, which is not valid Unicode.")
-    elif isinstance(value, dict | list | tuple):
+    elif isinstance(value, _CONTAINERS):
         if depth < 1:
             raise TooLarge("The parameters are nested past the limit (max_nesting).")
         for item in (*value, *value.values()) if isinstance(value, dict) else value:

@@ -1,6 +1,7 @@
 """The reward and grader of the employee tasks."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from data_cleaning_env.errors import InvalidAction, listing
@@ -13,6 +14,7 @@ from data_cleaning_env.table import Table
 
 LOWEST_REWARD, HIGHEST_REWARD = 0.01, 0.99
 ORDERING_BONUS, STEP_COST, WRONG_ACTION_COST = 0.05, 0.01, 0.05
+_BLOCKERS = itemgetter("depends_on")
 
 
 class EmployeeReferee(Referee):
@@ -40,7 +42,7 @@ class EmployeeReferee(Referee):
         before = self.quality
         settled = self.watch(table)
         self.solved = not self.pending
-        bonus = ORDERING_BONUS if any(not issue["depends_on"] for issue in settled) else 0.0
+        bonus = 0.0 if all(map(_BLOCKERS, settled)) else ORDERING_BONUS
         return round(min(HIGHEST_REWARD, max(LOWEST_REWARD, self.quality - before + bonus - STEP_COST)), 4)
 
     def grade(self, steps: int, wrong_actions: int) -> Grade:

@@ -1,12 +1,13 @@
 """The observable quality of a table."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from data_cleaning_env.grading.issues import Expectations
 from data_cleaning_env.table import Table
 
 
-class Quality(NamedTuple):
+@dataclass(slots=True)
+class Quality:
     completeness: float
     uniqueness: float
     consistency: float

@@ -1,6 +1,7 @@
 """The rewards of open-ended repair: against a hidden truth, or by observable quality where there is none."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from data_cleaning_env.grading.issues import NO_EXPECTATIONS, IssueRecord
@@ -40,7 +41,7 @@ class QualityReferee(Referee):
         return self._paid - before
 
     def grade(self, steps: int, wrong_actions: int) -> Grade:
-        return Grade(self.quality, measure(self.table, NO_EXPECTATIONS)._asdict())
+        return Grade(self.quality, asdict(measure(self.table, NO_EXPECTATIONS)))
 
 
 class TruthReferee(QualityReferee):

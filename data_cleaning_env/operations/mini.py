@@ -7,7 +7,7 @@ from pydantic import Field
 from data_cleaning_env.errors import InvalidAction
 from data_cleaning_env.operations.primitives import fill
 from data_cleaning_env.operations.registry import Params, operation
-from data_cleaning_env.table import GAPS, Column, Table
+from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.numbers import read_amount, scientific_decimal, write_number
 
 
@@ -58,7 +58,7 @@ def impute_mode(table: Table, params: AnyColumn) -> Table:
 def drop_missing_rows(table: Table, params: AnyColumn) -> Table:
     """Remove every row that has a gap."""
     gappy = [column for column in params.scope(table) if column.null_count]
-    return table.without(at for column in gappy for at, text in enumerate(column.values) if text in GAPS)
+    return table.without(at for column in gappy for at in column.gaps)
 
 
 @operation("repair")

@@ -6,7 +6,7 @@ from statistics import median
 from typing import Literal
 
 from data_cleaning_env.errors import InvalidAction, quoted
-from data_cleaning_env.table import GAPS, Column
+from data_cleaning_env.table import Column
 from data_cleaning_env.table.numbers import WHOLE_LINES, all_match, write_number
 
 Strategy = Literal["mean", "median", "zero", "mode", "unknown"]
@@ -15,6 +15,19 @@ NUMERIC_STRATEGIES = ("mean", "median", "zero")
 
 def is_whole(column: Column) -> bool:
     return all_match(WHOLE_LINES, column.present)
+
+
+def _written_like(column: Column, number: float) -> str:
+    whole = column.dtype != "float" and column.memo(is_whole)
+    return write_number(Decimal(number), 0) if whole else write_number(Decimal(f"{number:.12g}"))
+
+
+def _median(column: Column) -> str:
+    return _written_like(column, median(column.in_order))
+
+
+def _mean(column: Column) -> str:
+    return _written_like(column, math.fsum(column.in_order) / len(column.in_order))
 
 
 def fill(column: Column, strategy: Strategy) -> Column:
@@ -29,8 +42,5 @@ def fill(column: Column, strategy: Strategy) -> Column:
     elif strategy == "mode":
         text = max(column.present, key=column.counts.__getitem__)
     else:
-        numbers = column.in_order
-        middle = median(numbers) if strategy == "median" else math.fsum(numbers) / len(numbers)
-        whole = column.dtype != "float" and column.memo(is_whole)
-        text = write_number(Decimal(middle), 0) if whole else write_number(Decimal(f"{middle:.12g}"))
-    return column.mapped(dict.fromkeys(GAPS, text)) if column.null_count else column
+        text = column.memo(_median if strategy == "median" else _mean)
+    return column.filled(text)

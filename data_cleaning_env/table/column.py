@@ -55,6 +55,13 @@ class Column(Memo):
             column.__dict__["distinct"] = tuple(dict.fromkeys(map(mapping.get, known, known)))
         return column
 
+    def filled(self, text: str) -> "Column":
+        """The column with `text` in every gap."""
+        column = self.with_cells(dict.fromkeys(self.gaps, text))
+        if self.gaps:
+            column.distinct = tuple(dict.fromkeys(map(dict.fromkeys(GAPS, text).get, self.distinct, self.distinct)))
+        return column
+
     def with_cells(self, cells: Mapping[int, str]) -> "Column":
         """The column with new text at the given positions."""
         if not cells:
@@ -87,6 +94,10 @@ class Column(Memo):
     @lazy
     def counts(self) -> Counter[str]:
         return Counter(self.values)
+
+    @lazy
+    def gaps(self) -> list[int]:
+        return [at for at, text in enumerate(self.values) if text in GAPS]
 
     @lazy
     def null_count(self) -> int:

@@ -33,7 +33,7 @@ def all_typed(texts: Sequence[str], dtype: Dtype) -> Sequence[Cell]:
 
 def shown(text: str, width: int = CELL_WIDTH) -> str:
     """A cell on one short line, in quotes where its spacing matters."""
-    if len(text) <= width and text.isalnum():
+    if len(text) <= width and (text.isalnum() or (text.isascii() and text.isidentifier())):
         return text
     if len(text) > width:
         text = clip(text, width)

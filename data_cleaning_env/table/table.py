@@ -42,18 +42,31 @@ class Flaws:
     duplicates: int
 
 
-def _repeats(column: Column) -> tuple[list[int], list[int]]:
-    """The positions whose value came before, and where each of those values first came."""
-    first: dict[str, int] = {}
-    firsts = list(map(first.setdefault, column.values, count()))
-    later = list(compress(count(), map(ne, firsts, count())))
-    return later, [firsts[at] for at in later]
+class _Repeats:
+    """The positions in a column whose value came before, and where each of those values first came."""
+
+    def __init__(self, column: Column) -> None:
+        self.name, self.later, self.firsts = column.name, [], []
+        if len(column.distinct) < len(column.values):
+            firsts = list(map(dict[str, int]().setdefault, column.values, count()))
+            self.later = list(compress(count(), map(ne, firsts, count())))
+            self.firsts = [firsts[at] for at in self.later]
+        self._copies, self._originals = picker(self.later), picker(self.firsts)
+
+    def hold_in(self, columns: Iterable[Column]) -> bool:
+        """Whether these columns repeat in the same rows."""
+        for column in columns if self.later else ():
+            if self._copies(column.values) != self._originals(column.values):
+                return False
+        return True
 
 
 class Table(Memo):
     """Rows carry ids, which start at 1, rise down the table, and stay the same when other rows are removed."""
 
     _checked: Settings | None = None
+    # Set once one column's repeats are known to be exactly the duplicate rows.
+    _repeats: _Repeats | None = None
 
     def __init__(
         self,
@@ -92,7 +105,10 @@ class Table(Memo):
         by_name = self.by_name.copy()
         for column in columns:
             by_name[column.name] = column
-        return Table(by_name, self.row_ids, self.limits)
+        table, known = Table(by_name, self.row_ids, self.limits), self._repeats
+        if known and by_name[known.name] is self.by_name[known.name] and known.hold_in(columns):
+            table._repeats, table.duplicates = known, known.later
+        return table
 
     def without(self, positions: Iterable[int]) -> "Table":
         dropped = set(positions)
@@ -157,16 +173,11 @@ class Table(Memo):
                 key = column
             if len(key.distinct) > _VARIED * rows:
                 break
-        if len(key.distinct) == rows:
-            return []
-        later, firsts = key.memo(_repeats)
-        copies, originals = itemgetter(*later), itemgetter(*firsts)
-        for column in self.columns:
-            if copies(column.values) != originals(column.values):
-                break
-        else:
-            return later
-        suspects = sorted({*later, *firsts})
+        repeats = key.memo(_Repeats)
+        if repeats.hold_in(self.columns):
+            self._repeats = repeats
+            return repeats.later
+        suspects = sorted({*repeats.later, *repeats.firsts})
         cells = itemgetter(*suspects)
         records = zip(*[cells(column.values) for column in self.columns], strict=True)
         first: dict[tuple[str, ...], int] = {}
