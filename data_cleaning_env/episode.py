@@ -100,7 +100,7 @@ class Episode:
         if not after.same_as(before):
             self._earlier.push(before, after, result.data["cells_changed"])
             self.table = after
-            self.table_weight = max(self.table_weight, after.weight)
+            self.table_weight = max(self.table_weight, self.start.weight + after.chars - self.start.chars)
         return result
 
     def _record(self, name: str, column: str | None, params: Mapping[str, Any]) -> None:

@@ -138,7 +138,9 @@ class Table(Memo):
         check_limit("The number of rows", len(self), limits, "max_rows")
         check_limit("The number of columns", len(self.columns), limits, "max_columns")
         check_limit("The number of cells", len(self) * len(self.columns), limits, "max_cells")
-        check_limit("The length of a cell", self.longest, limits, "max_cell_chars")
+        # No cell is longer than all the text of its column, which spares measuring those of a small one.
+        lengths = [column.longest for column in self.columns if column.chars > limits.max_cell_chars]
+        check_limit("The length of a cell", max([*lengths, *map(len, self.by_name)]), limits, "max_cell_chars")
         check_limit("The text of the table", self.chars, limits, "max_table_chars")
         table = self if limits is self.limits else Table(self.columns, self.row_ids, limits)
         table._checked = limits
