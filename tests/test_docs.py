@@ -7,6 +7,7 @@ from dataclasses import fields
 
 import pytest
 
+from data_cleaning_env.cli import main
 from data_cleaning_env.settings import Settings
 
 from support import ROOT
@@ -35,3 +36,11 @@ def test_the_python_example_runs(url, capsys):
     exec(example.replace("http://127.0.0.1:7860", url), {})
     # 3 of 100 cells are filled: +.012 + .05 - .01. The grade is .8 / 2 + .2 * (1 - 1/4).
     assert capsys.readouterr().out.split() == ["0.052", "0.988", "0.55", "0.988"]
+
+
+def test_the_readmes_before_and_after_is_real(capsys):
+    before, after = re.findall(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    sample = ROOT / "examples/dirty_orders.csv"
+    assert main(["clean", str(sample)]) == 0
+    assert set(before.splitlines()) < set(sample.read_text().splitlines())
+    assert set(after.splitlines()) < set(capsys.readouterr().out.splitlines())

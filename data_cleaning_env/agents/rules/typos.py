@@ -139,8 +139,10 @@ def fix_typos(draft: Draft, name: str) -> None:
         elif kind == "likely":
             # Among many rare values, a spelling variant is more likely another name.
             loose = sloppy and not is_variant(meant, text) and len(text) > 3
+            # A name has many spellings, and an ordinary word one.
+            misspelled = messy and meant in english() and text.lower() not in english()
             mend = (sloppy and borne_out and (closed or len(text) > 3)) or (
-                usual >= 3 * times and (loose or ((draft.is_corrupt or sloppy) and (closed or borne_out)))
+                usual >= 3 * times and (loose or ((draft.is_corrupt or sloppy or misspelled) and (closed or borne_out)))
             )
         else:
             known = is_variant(meant, text) or all(word.lower() in english() for word in WORDS.findall(text))
