@@ -20,7 +20,7 @@ _EXAMPLES, _LISTED = 3, 6
 
 def _summary(column: Column) -> tuple[dict[str, Any], str]:
     name, blanks = column.name, column.null_count
-    info = {"name": name, "dtype": column.dtype, "null_count": blanks, "unique_count": len(column.present)}
+    info = {"name": name, "dtype": column.dtype, "null_count": blanks, "unique_count": column.unique_count}
     return info, f"{shown(name)} ({blanks} blank)" if blanks else shown(name)
 
 

@@ -239,6 +239,7 @@ def test_what_a_version_inherits_is_what_it_would_work_out(rows, edits):
         assert now.flaws == table(**{c.name: c.values for c in now.columns}).flaws
         before, now = now, apply(now, name, column, **params)
         assert [c.distinct for c in now.columns] == [tuple(dict.fromkeys(c.values)) for c in now.columns]
+        assert [c.bare().chars for c in now.columns] == [len("".join(c.values)) for c in now.columns]
         old = cells(before)
         changed = {cell for cell, text in cells(now).items() if text != old[cell]}
         for one, other in ((before, now), (now, before)):

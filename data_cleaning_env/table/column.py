@@ -1,7 +1,7 @@
 """An immutable column that computes each of its statistics once."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from data_cleaning_env.lazy import Memo, lazy
@@ -12,7 +12,8 @@ Dtype = Literal["int", "float", "str", "bool", "mixed"]
 PLACEHOLDER = "not_available"
 GAPS = ("", PLACEHOLDER)
 _COLUMN_BYTES, _POINTER_BYTES, _STRING_BYTES = 600, 8, 80
-_OF_DISTINCT_VALUES = ("distinct", "present", "numbers", "is_numeric", "has_case_variants", "longest")
+_OF_DISTINCT_VALUES = frozenset(["distinct", "present", "numbers", "is_numeric", "has_case_variants", "longest"])
+_SMALL_STATISTICS = frozenset(["chars", "longest", "null_count", "unique_count", "has_case_variants"])
 
 
 class Column(Memo):
@@ -31,20 +32,27 @@ class Column(Memo):
 
     def alike(self, values: tuple[str, ...], dtype: Dtype) -> "Column":
         """A column known to have the same distinct values in the same order. It keeps their statistics."""
-        column, known = Column(self.name, values, dtype), self.__dict__
-        column.__dict__.update({name: known[name] for name in _OF_DISTINCT_VALUES if name in known})
-        return column
+        return self._passing_on(_OF_DISTINCT_VALUES, Column(self.name, values, dtype))
 
-    def part(self, values: tuple[str, ...]) -> "Column":
-        """A column of some of these cells."""
-        column = Column(self.name, values, self.dtype)
-        if self.__dict__.get("has_case_variants") is False:
-            column.__dict__["has_case_variants"] = False
+    def part(self, values: tuple[str, ...], removed: Sequence[str], *, only_repeats: bool) -> "Column":
+        """A column of some of these cells. With `only_repeats` removed, every value still appears, in order."""
+        column = self.alike(values, self.dtype) if only_repeats else Column(self.name, values, self.dtype)
+        column.cut_from, known = self.values, self.__dict__
+        if known.get("has_case_variants") is False:
+            column.has_case_variants = False
+        if "chars" in known:
+            column.chars = self.chars - sum(map(len, removed))
         return column
 
     def bare(self) -> "Column":
-        """The same cells without the statistics, which take more memory than they do."""
-        return Column(self.name, self.values, self.dtype)
+        """The same cells without the statistics that take more memory than they do."""
+        return self._passing_on(_SMALL_STATISTICS, Column(self.name, self.values, self.dtype))
+
+    def _passing_on(self, statistics: frozenset[str], column: "Column") -> "Column":
+        known, heir = self.__dict__, column.__dict__
+        for name in statistics.intersection(known):
+            heir[name] = known[name]
+        return column
 
     def mapped(self, mapping: Mapping[str, str], dtype: Dtype | None = None) -> "Column":
         """The column with each value in `mapping` replaced."""
@@ -90,6 +98,10 @@ class Column(Memo):
                 at = values.index(gap)
                 values = values[:at] + values[at + 1 :]
         return values
+
+    @lazy
+    def unique_count(self) -> int:
+        return len(self.present)
 
     @lazy
     def counts(self) -> Counter[str]:

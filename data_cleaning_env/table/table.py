@@ -115,12 +115,10 @@ class Table(Memo):
         if not dropped:
             return self
         kept = picker(list(filterfalse(dropped.__contains__, range(len(self)))))
-        if positions is self.__dict__.get("duplicates"):  # every value still appears, and in the same order
-            columns = [column.alike(kept(column.values), column.dtype) for column in self.columns]
-        else:
-            columns = [column.part(kept(column.values)) for column in self.columns]
-        for column, whole in zip(columns, self.columns, strict=True):
-            column.cut_from = whole.values
+        gone, repeats = picker(list(dropped)), positions is self.__dict__.get("duplicates")
+        columns = [
+            column.part(kept(column.values), gone(column.values), only_repeats=repeats) for column in self.columns
+        ]
         table = Table(columns, kept(self.row_ids), self.limits)
         table._checked = self._checked  # fewer rows break no limit
         return table
