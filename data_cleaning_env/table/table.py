@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, filterfalse
-from operator import itemgetter, ne
+from itertools import filterfalse
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from data_cleaning_env.errors import InvalidAction, TooLarge, listing, quoted
@@ -47,10 +47,11 @@ class _Repeats:
 
     def __init__(self, column: Column) -> None:
         self.name, self.later, self.firsts = column.name, [], []
-        if len(column.distinct) < len(column.values):
-            firsts = list(map(dict[str, int]().setdefault, column.values, count()))
-            self.later = list(compress(count(), map(ne, firsts, count())))
-            self.firsts = [firsts[at] for at in self.later]
+        seen: dict[str, int] = {}
+        for at, text in enumerate(column.values) if len(column.distinct) < len(column.values) else ():
+            if (first := seen.setdefault(text, at)) != at:
+                self.later.append(at)
+                self.firsts.append(first)
         self._copies, self._originals = picker(self.later), picker(self.firsts)
 
     def hold_in(self, columns: Iterable[Column]) -> bool:

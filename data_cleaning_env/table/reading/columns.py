@@ -19,16 +19,17 @@ class Gatherer:
     def __init__(self, blanks: int = 0) -> None:
         self._values = [""] * blanks
         self._pool = {"": ""} if blanks else {}
-        self._waiting: list[str] = []
+        self._waiting: list[Sequence[str]] = []
 
     def extend(self, cells: Sequence[str]) -> None:
         if len(self._pool) <= _SMALL_POOL:
             self._values += map(self._pool.setdefault, cells, cells)
         else:  # large pools push each other out of the cache, so these cells wait for their column's turn
-            self._waiting += cells
+            self._waiting.append(cells)
 
     def column(self, name: str, limits: Settings) -> Column:
-        self._values += map(self._pool.setdefault, self._waiting, self._waiting)
+        for cells in self._waiting:
+            self._values += map(self._pool.setdefault, cells, cells)
         column = Column(name, tuple(self._values))
         column.distinct = tuple(self._pool)
         self._values, self._pool, self._waiting = [], {}, []
