@@ -121,7 +121,7 @@ class Truth:
         by_kind: dict[str, dict[str, int]] = defaultdict(lambda: {"fixed": 0, "missed": 0, "damaged": 0})
         for _, verdict, kind in self._verdicts(now):
             by_kind[kind][verdict] += 1
-        fixed = len(start.keys() - now.keys())
+        fixed = sum([counts["fixed"] for counts in by_kind.values()])
         # A wrong cell that became another wrong value was changed without being repaired.
         botched = sum(key not in start or fault.text != start[key].text for key, fault in now.items())
         precision = fixed / (fixed + botched) if fixed else 0.0
