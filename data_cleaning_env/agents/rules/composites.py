@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from data_cleaning_env.agents.rules.dependencies import REACH
 from data_cleaning_env.agents.rules.draft import Draft
 from data_cleaning_env.agents.rules.fields import fit
-from data_cleaning_env.agents.rules.spelling import WORDS, english
+from data_cleaning_env.agents.rules.spelling import is_english
 from data_cleaning_env.agents.rules.stats import commonest, filled, mask, masks, places, share, span, spread
 from data_cleaning_env.table import Column, Table
 from data_cleaning_env.table.numbers import PLAIN
@@ -83,7 +83,7 @@ def _odd_side(whole: Column, parts: list[Column], at: int, fixed: list[str], bui
 
 
 def _credit(part: Column, text: str) -> tuple[int, bool, bool]:
-    real = all(word.lower() in english() for word in WORDS.findall(text))
+    real = is_english(text)
     return part.counts[text] // 2, real, len(part.memo(masks).get(mask(text), ())) > len(part.distinct) / 2
 
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from data_cleaning_env.agents.base import action
 from data_cleaning_env.agents.rules.dependencies import Dependency, systematic
 from data_cleaning_env.agents.rules.draft import Draft
-from data_cleaning_env.agents.rules.spelling import WORDS, english
+from data_cleaning_env.agents.rules.spelling import is_english
 from data_cleaning_env.agents.rules.stats import cells_with, commonest, gaps, is_plain_numeric, sample, share, span
 from data_cleaning_env.agents.rules.tidying import is_null_word
 from data_cleaning_env.agents.rules.typos import likeness
@@ -72,7 +72,7 @@ def _is_garbled(column: Column, value: str, meant: str) -> bool:
         return False
     if is_null_word(value) or (len(value) == len(meant) == 1 and value not in column.numbers):
         return False
-    real = all(word.lower() in english() for word in WORDS.findall(value))
+    real = is_english(value)
     if column.counts[value] > 3 and real and likeness(meant, value) in ("distinct", "look-alike"):
         return False
     if column.memo(is_plain_numeric):
@@ -126,7 +126,7 @@ class Witness:
         kind = likeness(meant, value)
         if self.corrupt:
             return votes >= 2 or kind != "distinct"
-        real = all(word.lower() in english() for word in WORDS.findall(value))
+        real = is_english(value)
         return votes >= 3 and own == 1 and self.link.strength >= 0.9 and kind in ("clear", "likely") and not real
 
     def may_overrule(self, value: str, meant: str, own: int, votes: int, loyal: bool) -> bool:

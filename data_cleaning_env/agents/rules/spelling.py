@@ -64,6 +64,11 @@ def slip(meant: str, typed: str) -> tuple[Slip, int]:
     return ("swapped" if typed in swaps(meant) else "several"), at
 
 
+def is_english(text: str) -> bool:
+    """Whether the word list has every word of the text."""
+    return all(word.lower() in english() for word in WORDS.findall(text))
+
+
 def is_variant(meant: str, typed: str) -> bool:
     """Whether they differ as true names do: Meier and Meyer, Philips and Phillips, Brown and Browne."""
     kind, at = slip(meant, typed)

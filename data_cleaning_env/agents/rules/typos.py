@@ -7,7 +7,7 @@ from typing import Literal
 
 from data_cleaning_env.agents.rules.dependencies import systematic
 from data_cleaning_env.agents.rules.draft import Draft
-from data_cleaning_env.agents.rules.spelling import WORDS, Neighbours, english, is_variant, slip
+from data_cleaning_env.agents.rules.spelling import WORDS, Neighbours, english, is_english, is_variant, slip
 from data_cleaning_env.agents.rules.stats import cells_with, filled, holding, sample, share
 from data_cleaning_env.agents.rules.tidying import is_null_word
 from data_cleaning_env.table import Column
@@ -145,7 +145,7 @@ def fix_typos(draft: Draft, name: str) -> None:
                 usual >= 3 * times and (loose or ((draft.is_corrupt or sloppy or misspelled) and (closed or borne_out)))
             )
         else:
-            known = is_variant(meant, text) or all(word.lower() in english() for word in WORDS.findall(text))
+            known = is_variant(meant, text) or is_english(text)
             mend = kind == "look-alike" and sloppy and (borne_out or (closed and not known and usual >= 8 * times))
         if mend and (
             balance[text] >= 0 or (closed and ((kind == "clear" and (messy or sloppy)) or (riddled and not replaced)))
